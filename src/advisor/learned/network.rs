@@ -1,0 +1,206 @@
+//! Runs the one shape of network that every model has: a dense layer, LSTM layers and a linear head.
+//!
+//! `training/network.py` defines the same shape and writes the files in `weights/`.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::matrix::{Matrix, to_fixed};
+use super::{Describe, Inputs, Strike};
+
+/// A long piece is read in stretches, so that the working memory stays small.
+const STRETCH: usize = 2048;
+/// Strikes of context on each side of a stretch. Training never shows the network more.
+const MARGIN: usize = 64;
+
+/// The weights of one model's two networks, unpacked on first use.
+pub(crate) struct Model {
+    files: [&'static [u8]; 2],
+    networks: [OnceLock<Network>; 2],
+}
+
+impl Model {
+    pub const fn new(whole: &'static [u8], live: &'static [u8]) -> Self {
+        Self { files: [whole, live], networks: [OnceLock::new(), OnceLock::new()] }
+    }
+
+    /// The network that reads a piece in both directions.
+    pub fn whole(&self) -> &Network {
+        self.networks[0].get_or_init(|| Network::read(self.files[0]))
+    }
+
+    /// The network that reads forwards only.
+    pub fn live(&self) -> &Network {
+        self.networks[1].get_or_init(|| Network::read(self.files[1]))
+    }
+}
+
+/// A network's outputs, one row a strike.
+pub(crate) struct Scores {
+    values: Vec<f32>,
+    width: usize,
+}
+
+impl Scores {
+    pub fn row(&self, index: usize) -> &[f32] {
+        &self.values[index * self.width..][..self.width]
+    }
+}
+
+/// What each LSTM remembers of the strikes so far.
+#[derive(Default)]
+pub(crate) struct Memory(Vec<Cell>);
+
+#[derive(Clone)]
+struct Cell {
+    state: Vec<f32>,
+    output: Vec<i16>,
+}
+
+pub(crate) struct Network {
+    embedding: Matrix,
+    /// Layer by layer, forwards and then, for whole pieces, backwards.
+    lstms: Vec<Matrix>,
+    head: Matrix,
+    hidden: usize,
+    directions: usize,
+}
+
+impl Network {
+    /// The file is little-endian 16-bit numbers: six sizes, then each matrix with its biases.
+    fn read(file: &[u8]) -> Self {
+        let mut values = file.as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes));
+        let [inputs, embedded, hidden, layers, directions, outputs] =
+            std::array::from_fn(|_| values.next().unwrap_or(0) as usize);
+        let embedding = Matrix::read(&mut values, embedded, inputs);
+        let below = |lstm| if lstm < directions { embedded } else { directions * hidden };
+        let lstms = (0..layers * directions)
+            .map(|lstm| Matrix::read(&mut values, 4 * hidden, below(lstm) + hidden))
+            .collect();
+        let head = Matrix::read(&mut values, outputs, embedded + directions * hidden);
+        Self { embedding, lstms, head, hidden, directions }
+    }
+
+    /// Scores every strike of a piece.
+    pub fn score_all(&self, strikes: &[Strike], describe: impl Describe) -> Scores {
+        let width = self.head.outputs();
+        let mut values = Vec::with_capacity(strikes.len() * width);
+        for start in (0..strikes.len()).step_by(STRETCH) {
+            let end = strikes.len().min(start + STRETCH);
+            let read = start.saturating_sub(MARGIN)..strikes.len().min(end + MARGIN);
+            let scores = self.score(strikes, read.clone(), &describe, &mut Memory::default());
+            values.extend(&scores.values[(start - read.start) * width..(end - read.start) * width]);
+        }
+        Scores { values, width }
+    }
+
+    /// Scores the strikes in `range`, going on from `memory`.
+    pub fn score(
+        &self,
+        strikes: &[Strike],
+        range: Range<usize>,
+        describe: &impl Describe,
+        memory: &mut Memory,
+    ) -> Scores {
+        let blank = || Cell { state: vec![0.0; self.hidden], output: vec![0; self.hidden] };
+        memory.0.resize_with(self.lstms.len(), blank);
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                let steps = range.len();
+                let embedded = self.embed(strikes, range, describe);
+                let mut below = embedded.clone();
+                for (lstms, cells) in
+                    self.lstms.chunks(self.directions).zip(memory.0.chunks_mut(self.directions))
+                {
+                    below = self.recur(lstms, cells, &below, steps);
+                }
+                self.conclude(&embedded, &below, steps)
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn embed(&self, strikes: &[Strike], range: Range<usize>, describe: &impl Describe) -> Vec<i16> {
+        let mut embedded = Vec::with_capacity(range.len() * self.embedding.outputs());
+        let (mut inputs, mut sums) = (Inputs::default(), vec![0.0; self.embedding.outputs()]);
+        for index in range {
+            inputs.0.clear();
+            describe(strikes, index, &mut inputs);
+            inputs.blank(inputs.0.len() % 2);
+            self.embedding.apply(&inputs.0, &mut sums);
+            embedded.extend(sums.iter().map(|sum| to_fixed(sum.clamp(0.0, 6.0))));
+        }
+        embedded
+    }
+
+    #[inline(always)]
+    fn recur(&self, lstms: &[Matrix], cells: &mut [Cell], below: &[i16], steps: usize) -> Vec<i16> {
+        let (hidden, width) = (self.hidden, below.len() / steps.max(1));
+        let mut above = vec![0; steps * self.directions * hidden];
+        let (mut joined, mut gates) = (vec![0; width + hidden], vec![0.0; 4 * hidden]);
+        for (direction, (lstm, cell)) in lstms.iter().zip(cells).enumerate() {
+            for step in (0..steps).map(|step| if direction == 0 { step } else { steps - 1 - step }) {
+                joined[..width].copy_from_slice(&below[step * width..][..width]);
+                joined[width..].copy_from_slice(&cell.output);
+                lstm.apply(&joined, &mut gates);
+                cell.update(&gates);
+                above[(step * self.directions + direction) * hidden..][..hidden]
+                    .copy_from_slice(&cell.output);
+            }
+        }
+        above
+    }
+
+    #[inline(always)]
+    fn conclude(&self, embedded: &[i16], top: &[i16], steps: usize) -> Scores {
+        let width = self.head.outputs();
+        let (mut values, mut joined) = (vec![0.0; steps * width], Vec::new());
+        let rows = embedded.chunks(self.embedding.outputs()).zip(top.chunks(self.directions * self.hidden));
+        for (scores, (embedded, top)) in values.chunks_mut(width).zip(rows) {
+            joined.clear();
+            joined.extend_from_slice(embedded);
+            joined.extend_from_slice(top);
+            self.head.apply(&joined, scores);
+        }
+        Scores { values, width }
+    }
+}
+
+impl Cell {
+    #[inline(always)]
+    fn update(&mut self, gates: &[f32]) {
+        let hidden = self.state.len();
+        let [admit, keep, news, show] = [0, 1, 2, 3].map(|gate| &gates[gate * hidden..][..hidden]);
+        for (unit, state) in self.state.iter_mut().enumerate() {
+            *state = sigmoid(keep[unit]) * *state + sigmoid(admit[unit]) * tanh(news[unit]);
+        }
+        for ((output, &state), &show) in self.output.iter_mut().zip(&self.state).zip(show) {
+            *output = to_fixed(sigmoid(show) * tanh(state));
+        }
+    }
+}
+
+/// A Padé approximant, within 0.0002. Unlike the system's `tanh` it vectorises and is the same everywhere.
+#[inline(always)]
+pub(crate) fn tanh(x: f32) -> f32 {
+    let x = x.clamp(-4.9, 4.9);
+    let square = x * x;
+    x * (135_135.0 + square * (17_325.0 + square * (378.0 + square)))
+        / (135_135.0 + square * (62_370.0 + square * (3150.0 + square * 28.0)))
+}
+
+#[inline(always)]
+pub(crate) fn sigmoid(x: f32) -> f32 {
+    0.5 + 0.5 * tanh(0.5 * x)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_approximant_follows_tanh() {
+        for x in (-800..800).map(|step| step as f32 / 100.0) {
+            assert!((super::tanh(x) - x.tanh()).abs() < 2e-4, "{x}");
+        }
+    }
+}

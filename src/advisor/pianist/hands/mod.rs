@@ -1,0 +1,202 @@
+//! Which hand plays each note.
+
+mod search;
+pub(crate) mod tracks;
+
+use std::fmt;
+use std::str::FromStr;
+
+use search::{Evidence, Search};
+
+use crate::advisor::learned::{
+    Gatherer, Held, Memory, Model, Recent, Strike, Strikes, chord_ranges, context,
+};
+use crate::advisor::{HandSize, OptionError};
+use crate::music::{Hand, Note, Piece, Pitch, PitchSet, Time, printable};
+
+static MODEL: Model = Model::new(
+    include_bytes!("../../../../weights/hands-whole.bin"),
+    include_bytes!("../../../../weights/hands-live.bin"),
+);
+
+/// Where a [`Pianist`](crate::Pianist) takes the hands from. Live events have no tracks, so there the
+/// hands are inferred unless they are split.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Hands {
+    /// The file's own where it clearly has them, and otherwise inferred.
+    #[default]
+    Auto,
+    /// The file's tracks, channels or staves, whatever their instruments. With only one, inferred.
+    Tracks,
+    /// Inferred from the notes, whatever the file says.
+    Infer,
+    /// This key and those above it go to the right hand.
+    Split(Pitch),
+}
+
+/// Takes `auto`, `tracks`, `infer` or `split:NOTE`.
+impl FromStr for Hands {
+    type Err = OptionError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.to_ascii_lowercase().as_str() {
+            "auto" => Ok(Self::Auto),
+            "tracks" => Ok(Self::Tracks),
+            "infer" => Ok(Self::Infer),
+            other => match other.strip_prefix("split:") {
+                Some(_) => text["split:".len()..]
+                    .parse()
+                    .map(Self::Split)
+                    .map_err(|error| OptionError(format!("{error}"))),
+                None => Err(OptionError(format!(
+                    "`{}` is not auto, tracks, infer or split:NOTE (such as split:C4)",
+                    printable(text)
+                ))),
+            },
+        }
+    }
+}
+
+/// Where the hands of a plan came from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum HandsFrom {
+    Tracks,
+    /// Other instruments play too, and their notes' hands are inferred.
+    SomeTracks,
+    Inferred,
+    Split(Pitch),
+}
+
+impl HandsFrom {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tracks | Self::SomeTracks => "tracks",
+            Self::Inferred => "inferred",
+            Self::Split(_) => "split",
+        }
+    }
+}
+
+impl fmt::Display for HandsFrom {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Tracks => write!(f, "from the file's own tracks or staves (--hands infer ignores them)"),
+            Self::SomeTracks => {
+                write!(f, "from the piano's tracks or staves, and inferred for the other parts")
+            }
+            Self::Inferred => write!(f, "inferred from the notes"),
+            Self::Split(pitch) => write!(f, "split at {pitch}"),
+        }
+    }
+}
+
+fn split(at: Pitch, note: &Note) -> Hand {
+    if note.pitch >= at { Hand::Right } else { Hand::Left }
+}
+
+pub(super) fn assign(piece: &Piece, hands: Hands, size: HandSize) -> (Vec<Hand>, HandsFrom) {
+    let notes = piece.notes();
+    let stated = match hands {
+        Hands::Auto | Hands::Tracks => tracks::stated_hands(piece, hands == Hands::Tracks),
+        Hands::Infer => vec![None; notes.len()],
+        Hands::Split(at) => notes.iter().map(|note| Some(split(at, note))).collect(),
+    };
+    let from = match (hands, stated.iter().flatten().count()) {
+        (Hands::Split(at), _) => HandsFrom::Split(at),
+        (_, 0) => HandsFrom::Inferred,
+        (_, count) if count == notes.len() => HandsFrom::Tracks,
+        _ => HandsFrom::SomeTracks,
+    };
+    let given: Vec<_> =
+        notes.iter().zip(stated).map(|(note, stated)| note.written.kept_hand.or(stated)).collect();
+    (given.iter().copied().collect::<Option<_>>().unwrap_or_else(|| infer(notes, &given, size)), from)
+}
+
+fn infer(notes: &[Note], given: &[Option<Hand>], size: HandSize) -> Vec<Hand> {
+    let Strikes { strikes, of_note } = Strikes::rising(notes);
+    let scores = MODEL.whole().score_all(&strikes, context::describe);
+    let mut odds: Vec<_> = (0..strikes.len()).map(|index| scores.row(index)[0]).collect();
+    if (1..strikes.len()).all(|index| continues_line(&strikes[..=index])) {
+        let overall = odds.iter().sum();
+        odds.fill(overall);
+    }
+    let mut evidence: Vec<_> = odds.into_iter().map(Evidence::Odds).collect();
+    for (&strike, given) in of_note.iter().zip(given) {
+        evidence[strike] = given.map_or(evidence[strike], Evidence::Given);
+    }
+
+    let (mut search, mut held) = (Search::new(PitchSet::default(), size), Held::default());
+    for chord in chord_ranges(&strikes) {
+        held.advance_to(&strikes[chord.clone()]);
+        search.chord(&strikes[chord.clone()], &evidence[chord.clone()], held.keys());
+        chord.for_each(|index| held.add(index, strikes[index]));
+    }
+    let (hands, _) = search.finish();
+    of_note.iter().zip(given).map(|(&strike, given)| given.unwrap_or(hands[strike])).collect()
+}
+
+/// Whether the last strike goes on with a melody played alone. A piece that is only that stays in one hand.
+fn continues_line(strikes: &[Strike]) -> bool {
+    let mut backwards = strikes.iter().rev();
+    let (Some(last), Some(previous)) = (backwards.next(), backwards.next()) else { return true };
+    let overlaps = |earlier: &Strike| {
+        earlier.release != Time::NEVER && earlier.release > last.onset + Time::from_millis(200)
+    };
+    let three_down = backwards.next().is_some_and(|earlier| earlier.is_held_at(last.onset));
+    previous.chord != last.chord
+        && previous.pitch.distance(last.pitch) <= 12
+        && !overlaps(previous)
+        && !three_down
+}
+
+pub(super) struct LiveHands {
+    split: Option<Pitch>,
+    size: HandSize,
+    recent: Recent,
+    memory: Memory,
+    held: Held,
+    right_keys: PitchSet,
+    /// Everything so far has been one melody, and the hand that has it.
+    is_line: bool,
+    last_hand: Option<Hand>,
+}
+
+impl LiveHands {
+    pub fn new(hands: Hands, size: HandSize) -> Self {
+        // Unpacked now, so that the first note doesn't wait for it.
+        MODEL.live();
+        Self {
+            split: if let Hands::Split(at) = hands { Some(at) } else { None },
+            size,
+            recent: Recent::default(),
+            memory: Memory::default(),
+            held: Held::default(),
+            right_keys: PitchSet::default(),
+            is_line: true,
+            last_hand: None,
+        }
+    }
+
+    pub fn assign(&mut self, notes: &[Note], keys: &Gatherer) -> Vec<Hand> {
+        if let Some(at) = self.split {
+            return notes.iter().map(|note| split(at, note)).collect();
+        }
+        self.recent.push_chord(notes, Hand::Right, keys);
+        let (strikes, chord) = (self.recent.strikes(), self.recent.newest());
+        let scores = MODEL.live().score(strikes, self.recent.chord(), &context::describe, &mut self.memory);
+        self.is_line &= continues_line(strikes);
+        let line_hand = self.last_hand.filter(|_| self.is_line);
+        let evidence: Vec<_> = (0..chord.len())
+            .map(|place| line_hand.map_or(Evidence::Odds(scores.row(place)[0]), Evidence::Given))
+            .collect();
+
+        self.held.advance_live(chord, keys);
+        let mut search = Search::new(self.right_keys, self.size);
+        search.chord(chord, &evidence, self.held.keys());
+        chord.iter().for_each(|&strike| self.held.add(0, strike));
+        let (hands, right_keys) = search.finish();
+        (self.right_keys, self.last_hand) = (right_keys, hands.last().copied());
+        self.recent.places().map(|place| hands[place]).collect()
+    }
+}

@@ -1,0 +1,184 @@
+//! Two index fingers, and the least distance that they can travel.
+
+mod work;
+
+use work::WorkFunction;
+
+use super::{Advice, Advisor, Answer, Findings, LiveAdvisor, Plan};
+use crate::music::{
+    Action, Event, Finger, Hand, Key, LEGATO_OVERLAP, Note, PerHand, Piece, Pitch, PitchSet, Time, chords,
+};
+
+/// Advises a player who uses one finger of each hand.
+///
+/// A plan is exactly optimal, and its fingers never cross. Live advice follows the work function rule.
+///
+/// ```
+/// use whichfinger::{Hand, Key, TwoFinger};
+///
+/// let keys: Vec<Key> = ["D4", "E4#", "C4"].map(str::parse).into_iter().collect::<Result<_, _>>()?;
+/// let solution = TwoFinger::new("C4".parse()?, "E4".parse()?).solve(&keys);
+/// assert_eq!(solution.total, 5);
+/// assert_eq!(solution.hands[1..], [Hand::Right, Hand::Left]);
+/// # Ok::<(), whichfinger::NoteNameError>(())
+/// ```
+#[derive(Debug, Clone, Copy)]
+pub struct TwoFinger {
+    left: Key,
+    right: Key,
+}
+
+/// An optimal way to play a list of keys with two fingers.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The least distance, in semitones.
+    pub total: u64,
+    /// The hand for each key.
+    pub hands: Vec<Hand>,
+}
+
+/// Starts on C3 and C5.
+impl Default for TwoFinger {
+    fn default() -> Self {
+        Self::new(Pitch::clamped(48).into(), Pitch::clamped(72).into())
+    }
+}
+
+impl TwoFinger {
+    /// Fingers that start on these keys. If they start crossed, they keep that order.
+    pub fn new(left: Key, right: Key) -> Self {
+        Self { left, right }
+    }
+
+    /// The exact optimum, in constant time and memory for each key.
+    pub fn solve(&self, keys: &[Key]) -> Solution {
+        let mut work = WorkFunction::new(self.left, self.right);
+        let steps: Vec<_> = keys.iter().map(|&key| work.push(key)).collect();
+
+        // Walk back to find where the idle finger is after each note.
+        let mut idle_places = vec![0; keys.len()];
+        let (mut idle, mut excess) = (work.idle_finger(), 0);
+        for (index, step) in steps.iter().enumerate().rev() {
+            idle_places[index] = idle;
+            let previous = index.checked_sub(1).map_or(self.left, |index| keys[index]).semitone();
+            let cost = excess + i32::from(step.same.min(step.other));
+            (idle, excess) = if cost == i32::from(step.other) + i32::from(idle.abs_diff(previous)) {
+                (keys[index].semitone(), step.other.into())
+            } else {
+                (idle, cost - i32::from(step.same))
+            };
+        }
+
+        // That plan may swap the fingers for free. Following its two places in sorted order costs no more.
+        let mut fingers = Fingers::new(self);
+        let play = |(key, idle): (&Key, u8)| fingers.play(key.semitone(), |_, _| key.semitone() >= idle).0;
+        Solution { total: work.best(), hands: keys.iter().zip(idle_places).map(play).collect() }
+    }
+
+    fn findings(&self, keys: &[Key], notes: &[Note]) -> Findings {
+        let approach =
+            keys.first().map_or(0, |&first| first.distance(self.left).min(first.distance(self.right)));
+        let steps = keys.windows(2).map(|pair| u64::from(pair[0].distance(pair[1])));
+        let mut fingers = Fingers::new(self);
+        let nearer = keys
+            .iter()
+            .map(|key| key.semitone())
+            .map(|key| fingers.play(key, |low, high| high - key < key - low));
+        Findings::TwoFinger {
+            one_finger: u64::from(approach) + steps.sum::<u64>(),
+            nearer_finger: nearer.map(|(_, distance)| u64::from(distance)).sum(),
+            crowded_chords: crowded_chords(notes),
+        }
+    }
+}
+
+/// How many chords need more than two keys down, counting those still held.
+fn crowded_chords(notes: &[Note]) -> usize {
+    let mut latest_releases = [Time::ZERO; 2];
+    let is_crowded = |chord: &&[Note]| {
+        let held =
+            latest_releases.iter().filter(|&&release| release > chord[0].onset + LEGATO_OVERLAP).count();
+        let mut struck = PitchSet::default();
+        for note in chord.iter() {
+            if !struck.contains(note.pitch) {
+                let [latest, second] = latest_releases;
+                latest_releases = [latest.max(note.release), second.max(latest.min(note.release))];
+            }
+            struck = struck.with(note.pitch);
+        }
+        held + struck.len() > 2
+    };
+    chords(notes).map(|chord| &notes[chord]).filter(is_crowded).count()
+}
+
+/// Two fingers that never cross.
+struct Fingers {
+    low: u8,
+    high: u8,
+    /// Whose finger is the low one, and whose the high one.
+    hands: [Hand; 2],
+}
+
+impl Fingers {
+    fn new(start: &TwoFinger) -> Self {
+        let (left, right) = (start.left.semitone(), start.right.semitone());
+        let hands = if left <= right { [Hand::Left, Hand::Right] } else { [Hand::Right, Hand::Left] };
+        Self { low: left.min(right), high: left.max(right), hands }
+    }
+
+    /// A key outside the fingers goes to the nearer one, which is always optimal. For a key between them,
+    /// `prefers_high` is given their places. Returns the hand and its move.
+    #[inline]
+    fn play(&mut self, key: u8, prefers_high: impl FnOnce(u8, u8) -> bool) -> (Hand, u8) {
+        let high = key >= self.high || (key > self.low && prefers_high(self.low, self.high));
+        let finger = if high { &mut self.high } else { &mut self.low };
+        (self.hands[usize::from(high)], std::mem::replace(finger, key).abs_diff(key))
+    }
+}
+
+impl Advisor for TwoFinger {
+    fn plan(&self, piece: &Piece) -> Plan {
+        let keys: Vec<Key> = piece.notes().iter().map(|note| note.pitch.into()).collect();
+        let mut places = PerHand([self.left, self.right]);
+        let advise = |(&key, hand): (&Key, Hand)| Advice {
+            distance: std::mem::replace(&mut places[hand], key).distance(key),
+            ..Advice::new(hand, Finger::INDEX)
+        };
+        let advice = keys.iter().zip(self.solve(&keys).hands).map(advise).collect();
+        Plan::new(advice, self.findings(&keys, piece.notes()))
+    }
+
+    fn live(&self) -> Box<dyn LiveAdvisor> {
+        Box::new(Live {
+            work: WorkFunction::new(self.left, self.right),
+            fingers: Fingers::new(self),
+            total: 0,
+        })
+    }
+}
+
+struct Live {
+    work: WorkFunction,
+    fingers: Fingers,
+    total: u64,
+}
+
+impl LiveAdvisor for Live {
+    fn hear(&mut self, event: Event) -> Vec<Answer> {
+        let Action::Press { pitch, .. } = event.action else { return Vec::new() };
+        self.work.push(pitch.into());
+        let key = pitch.number();
+        // The move itself, plus what the position that it leaves costs beyond the optimum.
+        let cost = |moving: u8, idle: u8| {
+            let distance = u32::from(moving.abs_diff(key));
+            (MOVE_WEIGHT * distance + EXCESS_WEIGHT * u32::from(self.work.excess(idle)), distance)
+        };
+        let (hand, distance) = self.fingers.play(key, |low, high| cost(high, low) < cost(low, high));
+        let advice = Advice { distance, ..Advice::new(hand, Finger::INDEX) }.added_to(&mut self.total);
+        vec![Answer { time: event.time, pitch, advice, best: Some(self.work.best()) }]
+    }
+}
+
+const MOVE_WEIGHT: u32 = 1;
+const EXCESS_WEIGHT: u32 = 1;

@@ -1,0 +1,79 @@
+//! The incremental solver: constant work and constant memory for each note.
+//!
+//! After a note one finger is on its key, so a plan's state is where the other finger is. The solver keeps
+//! the *work function*: for each key, the least total of any plan that ends with the other finger there.
+//! Neighbouring keys differ by at most 1, so as an excess over the optimum the whole row fits in bytes, and
+//! a note updates it with a few vector instructions.
+
+use crate::music::Key;
+
+/// Every key, rounded up to whole vectors.
+const WIDTH: usize = (Key::HIGHEST_SEMITONE as usize + 1).next_multiple_of(16);
+
+/// Falls to 0 at `WIDTH` and rises again, so a window on it is the distance from one key to every other.
+static VALLEY: [u8; 2 * WIDTH] = {
+    let (mut valley, mut place) = ([0; 2 * WIDTH], 0);
+    while place < valley.len() {
+        valley[place] = place.abs_diff(WIDTH) as u8;
+        place += 1;
+    }
+    valley
+};
+
+#[inline]
+fn distances_from(semitone: u8) -> &'static [u8] {
+    &VALLEY[WIDTH - usize::from(semitone)..][..WIDTH]
+}
+
+#[derive(Clone)]
+pub(super) struct WorkFunction {
+    excess: [u8; WIDTH],
+    last: u8,
+    best: u64,
+}
+
+/// The two ways to play a note, each as an excess over the optimum before it.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    /// The finger that played the last note moves.
+    pub same: u8,
+    /// The other finger does, after the best plan for that.
+    pub other: u8,
+}
+
+impl WorkFunction {
+    pub fn new(left: Key, right: Key) -> Self {
+        let mut excess = [0; WIDTH];
+        excess.copy_from_slice(distances_from(right.semitone()));
+        Self { excess, last: left.semitone(), best: 0 }
+    }
+
+    #[inline]
+    pub fn push(&mut self, key: Key) -> Step {
+        let step = Step { same: self.last.abs_diff(key.semitone()), other: self.excess(key.semitone()) };
+        let least = step.same.min(step.other);
+        for (excess, &distance) in self.excess.iter_mut().zip(distances_from(self.last)) {
+            *excess =
+                excess.saturating_add(step.same - least).min(distance.saturating_add(step.other - least));
+        }
+        self.last = key.semitone();
+        self.best += u64::from(least);
+        step
+    }
+
+    /// The least total for the notes so far.
+    pub fn best(&self) -> u64 {
+        self.best
+    }
+
+    /// What it costs beyond the optimum to have the idle finger on this key.
+    #[inline]
+    pub fn excess(&self, semitone: u8) -> u8 {
+        self.excess[usize::from(semitone)]
+    }
+
+    /// Where the idle finger is at the end of an optimal plan.
+    pub fn idle_finger(&self) -> u8 {
+        self.excess.iter().position(|&excess| excess == 0).unwrap_or_default() as u8
+    }
+}

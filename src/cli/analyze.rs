@@ -1,0 +1,198 @@
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+use unicode_width::UnicodeWidthStr;
+
+use super::advised::Advised;
+use super::options::{PlanArgs, Planner};
+use super::{AlreadyReported, files, terminal, wrong_call};
+use crate::advisor::{Summary, Tally};
+use crate::music::Bars;
+use crate::output::summary::{self, FileSummary};
+use crate::output::{Format, Layout, ModelKind, Row, RowWriter, complain, tablature, warn};
+
+/// Files for each core between two printings. Rows are large and summaries small.
+const BATCH: (usize, usize) = (4, 64);
+
+/// Advise on MIDI files and MusicXML scores
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  whichfinger analyze sample:ode-to-joy
+  whichfinger analyze song.mid --model pianist --bars 5-8
+  whichfinger analyze song.mid --model pianist --format csv > fingers.csv
+  whichfinger analyze riff.mid --model guitar --tuning drop-d
+  whichfinger analyze music/ --summary")]
+pub(super) struct Args {
+    /// Files or folders; - is standard input, and sample:NAME a built-in piece
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// How to print
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: Format,
+    /// Print summaries only, with no note rows
+    #[arg(long)]
+    summary: bool,
+    /// Show only these bars of the advice for the whole piece
+    #[arg(long, value_name = "A-B")]
+    bars: Option<Bars>,
+    #[command(flatten)]
+    plan: PlanArgs,
+}
+
+struct Analysis<'a> {
+    args: &'a Args,
+    planner: Planner,
+    /// With several files, the width of their names.
+    name_width: Option<usize>,
+}
+
+impl Args {
+    pub fn run(&self) -> Result<()> {
+        let planner = self.plan.planner(ModelKind::TwoFinger)?;
+        if let [path] = &self.files[..]
+            && (path == "-" || !path.is_dir())
+        {
+            return Analysis { args: self, planner, name_width: None }.one(path);
+        }
+        let paths = files::expand(&self.files);
+        if self.plan.keep.is_some() && paths.len() > 1 {
+            return wrong_call("--keep holds the fingers of one piece; name one file");
+        }
+        let name_width =
+            paths.iter().flatten().map(|path| files::name(path).width()).max().unwrap_or(0).clamp(4, 100);
+        Analysis { args: self, planner, name_width: Some(name_width) }.many(paths)
+    }
+}
+
+impl Analysis<'_> {
+    fn one(&self, path: &Path) -> Result<()> {
+        let advised = self.advise(path)?;
+        // Before the rows, so that they are said even if the reader of the rows leaves early.
+        advised.print_warnings(path);
+        let mut out = terminal::output(self.args.format);
+        self.write_header(&mut out)?;
+        self.write(path, &advised, &mut out)?;
+        Ok(out.flush()?)
+    }
+
+    /// On all cores, a batch at a time, so that the output is in order and its memory bounded.
+    fn many(&self, paths: Vec<Result<PathBuf>>) -> Result<()> {
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} files")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        let progress = ProgressBar::new(paths.len() as u64)
+            .with_style(style)
+            .with_finish(indicatif::ProgressFinish::AndClear);
+        let render = |path: Result<PathBuf>| {
+            let (path, mut text) = (path?, Vec::new());
+            let advised = self.advise(&path)?;
+            self.write(&path, &advised, &mut text)?;
+            anyhow::Ok((path, advised.warnings, text))
+        };
+        let batch_size = rayon::current_num_threads() * if self.args.summary { BATCH.1 } else { BATCH.0 };
+        let (mut out, mut paths, mut any_failed) =
+            (terminal::output(self.args.format), paths.into_iter().peekable(), false);
+        self.write_header(&mut out)?;
+        while paths.peek().is_some() {
+            let batch: Vec<_> = paths.by_ref().take(batch_size).collect();
+            let results: Vec<_> =
+                batch.into_par_iter().with_max_len(1).map(render).inspect(|_| progress.inc(1)).collect();
+            any_failed |= results.iter().any(Result::is_err);
+            progress.suspend(|| print(results, &mut out))?;
+        }
+        if any_failed { Err(AlreadyReported.into()) } else { Ok(()) }
+    }
+
+    fn advise(&self, path: &Path) -> Result<Advised> {
+        let reading = files::open(path)?.read(&self.planner.selection);
+        let advised = self.planner.advise(path, reading)?;
+        advised.check_bars(path, self.args.bars)?;
+        Ok(advised)
+    }
+
+    fn layout(&self) -> Layout {
+        Layout { model: self.planner.model.kind, live: false }
+    }
+
+    /// What comes once, before every file.
+    fn write_header(&self, out: &mut impl Write) -> io::Result<()> {
+        match (self.args.format, self.args.summary, self.name_width) {
+            (Format::Csv, true, _) => writeln!(out, "{}", summary::csv_header(self.planner.model.kind)),
+            (Format::Csv, false, None) => writeln!(out, "{}", self.layout().csv_header()),
+            (Format::Csv, false, Some(_)) => writeln!(out, "{},file", self.layout().csv_header()),
+            (Format::Table, true, Some(width)) => summary::list_header(self.planner.model.kind, width, out),
+            _ => Ok(()),
+        }
+    }
+
+    fn rows<'a>(&self, Advised { piece, plan, .. }: &'a Advised) -> impl Iterator<Item = Row> + 'a {
+        let bars = self.args.bars;
+        Row::all(piece, plan).filter(move |row| bars.is_none_or(|bars| bars.contains(row.bar())))
+    }
+
+    fn write(&self, path: &Path, advised: &Advised, out: &mut impl Write) -> io::Result<()> {
+        let (file, Advised { piece, plan, warnings }) = (&files::name(path), advised);
+        if !self.args.summary && !piece.notes().is_empty() {
+            self.write_rows(file, advised, out)?;
+        }
+        let passage = self.args.bars.map(|bars| {
+            let mut tally = Tally::default();
+            self.rows(advised).for_each(|row| tally.add(&row.advice));
+            (bars, tally)
+        });
+        let summary = FileSummary {
+            file,
+            model: self.planner.model.kind,
+            summary: Summary::of(piece, plan),
+            parts: &piece.parts,
+            passage,
+            warnings,
+        };
+        match (self.args.format, self.args.summary, self.name_width) {
+            (Format::Jsonl, ..) => summary.write_json(out),
+            (Format::Csv, true, _) => summary.write_csv(out),
+            (Format::Csv, false, _) => Ok(()),
+            (Format::Table, true, Some(width)) => summary.write_line(width, out),
+            (Format::Table, _, Some(_)) => summary.write_text(out).and_then(|()| writeln!(out)),
+            (Format::Table, _, None) => summary.write_text(out),
+        }
+    }
+
+    fn write_rows(&self, file: &str, advised: &Advised, out: &mut impl Write) -> io::Result<()> {
+        let (format, named) = (self.args.format, self.name_width.map(|_| file));
+        let last = Row::planned(&advised.piece, &advised.plan, advised.piece.notes().len() - 1);
+        let writer = RowWriter::new(format, self.layout(), named, Some(&last));
+        if format != Format::Table {
+            return self.rows(advised).try_for_each(|row| writer.write(&row, out));
+        }
+        named.map_or(Ok(()), |file| writeln!(out, "{}", crate::music::printable(file)))?;
+        if let Some(tuning) = &self.planner.model.tuning {
+            return tablature::write(self.rows(advised), tuning, terminal::width(), out);
+        }
+        writer.header(out)?;
+        self.rows(advised).try_for_each(|row| writer.write(&row, out))?;
+        writeln!(out)
+    }
+}
+
+/// A file's path, its warnings and its output.
+type Rendered = (PathBuf, Vec<String>, Vec<u8>);
+
+fn print(results: Vec<Result<Rendered>>, out: &mut impl Write) -> io::Result<()> {
+    for result in results {
+        if !result.as_ref().is_ok_and(|(_, warnings, _)| warnings.is_empty()) {
+            out.flush()?;
+        }
+        match result {
+            Ok((path, warnings, text)) => {
+                warnings.iter().for_each(|warning| warn(files::about(&path, warning)));
+                out.write_all(&text)?;
+            }
+            Err(error) => complain(error),
+        }
+    }
+    out.flush()
+}

@@ -1,0 +1,125 @@
+//! What a FILE argument can be: a path, a folder, `-` or `sample:NAME`.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Error, Result, anyhow};
+use walkdir::{DirEntry, WalkDir};
+
+use super::wrong_call;
+use crate::input::samples::SAMPLES;
+use crate::input::{self, Source};
+use crate::music::listed;
+
+const EXTENSIONS: [&str; 8] = ["mid", "midi", "kar", "rmi", "smf", "musicxml", "mxl", "xml"];
+
+pub(super) fn name(path: &Path) -> String {
+    if path == "-" { "standard input".to_owned() } else { path.display().to_string() }
+}
+
+/// An error that names its file.
+pub(super) fn about(path: &Path, problem: impl Display) -> Error {
+    anyhow!("{}: {problem}", name(path))
+}
+
+pub(super) fn load(path: &Path) -> Result<Vec<u8>> {
+    if let Some(wanted) = path.to_str().and_then(|path| path.strip_prefix("sample:")) {
+        let sample = SAMPLES.iter().find(|&&(name, _)| name == wanted).map(|(_, bytes)| bytes.to_vec());
+        return sample.ok_or_else(|| {
+            about(path, format!("there is no such sample; try {}", listed(SAMPLES.map(|(name, _)| name))))
+        });
+    }
+    let bytes =
+        if path == "-" { input::load_stream(io::stdin().lock(), 0, "the input") } else { input::load(path) };
+    bytes.map_err(|error| about(path, error))
+}
+
+pub(super) fn open(path: &Path) -> Result<Source> {
+    if path == "-" && io::stdin().is_terminal() {
+        return Err(about(path, "it is the terminal; pipe a file in, or name one"));
+    }
+    Source::new(load(path)?).map_err(|error| about(path, error))
+}
+
+pub(super) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Each folder gives the music under it, in order of name.
+pub(super) fn expand(arguments: &[PathBuf]) -> Vec<Result<PathBuf>> {
+    arguments
+        .iter()
+        .flat_map(
+            |path| if path != "-" && path.is_dir() { music_under(path) } else { vec![Ok(path.clone())] },
+        )
+        .collect()
+}
+
+fn music_under(folder: &Path) -> Vec<Result<PathBuf>> {
+    let is_shown =
+        |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let wanted = |entry: Result<DirEntry, walkdir::Error>| match entry {
+        Ok(entry) => is_music(entry.path()).then(|| Ok(entry.into_path())),
+        Err(error) => {
+            let path = error.path().unwrap_or(folder).to_owned();
+            error.into_io_error().map(|error| Err(about(&path, input::ReadError::from(error))))
+        }
+    };
+    let found: Vec<_> = WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_shown)
+        .filter_map(wanted)
+        .collect();
+    if found.is_empty() {
+        return vec![Err(about(
+            folder,
+            format!("this folder has no music; files must end in .{}", EXTENSIONS.join(", .")),
+        ))];
+    }
+    found
+}
+
+/// Most `.xml` files are not scores, so those are told by what is in them.
+fn is_music(path: &Path) -> bool {
+    let extension = extension(path);
+    EXTENSIONS.contains(&extension.as_str()) && path.is_file() && (extension != "xml" || open(path).is_ok())
+}
+
+/// Refuses to write over an input, under whatever name.
+pub(super) fn check_distinct<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    let is_output = |input: &&PathBuf| {
+        let handle = if *input == "-" {
+            same_file::Handle::stdin().ok()
+        } else {
+            input.is_file().then(|| same_file::Handle::from_path(input).ok()).flatten()
+        };
+        output.is_file()
+            && handle.is_some_and(|handle| {
+                same_file::Handle::from_path(output).is_ok_and(|output| output == handle)
+            })
+    };
+    match inputs.into_iter().find(is_output) {
+        Some(input) => wrong_call(format!(
+            "{} would be written over the input {}; choose another name",
+            name(output),
+            name(input)
+        )),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn unwritable(path: &Path, error: &io::Error) -> Error {
+    about(
+        path,
+        match error.kind() {
+            io::ErrorKind::NotFound => {
+                "it can't be written, because its folder doesn't exist; create that first".to_owned()
+            }
+            io::ErrorKind::IsADirectory => "this is a folder; name a file to write".to_owned(),
+            _ => format!("it can't be written ({error}); check the permissions and the free space"),
+        },
+    )
+}

@@ -1,0 +1,94 @@
+//! The command line. It is public only so that the binary can call it.
+
+mod about;
+mod advised;
+mod analyze;
+mod chord;
+mod export;
+mod files;
+mod live;
+mod options;
+mod ports;
+mod practice;
+mod solve;
+mod stage;
+mod terminal;
+
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::output::complain;
+
+/// Tells a player which hand and finger to use, from a MIDI file, a score or a MIDI keyboard
+#[derive(Parser)]
+#[command(
+    name = "whichfinger",
+    version,
+    max_term_width = 110,
+    after_help = "\
+Examples:
+  whichfinger analyze sample:ode-to-joy
+  whichfinger analyze song.mid --model pianist
+  whichfinger practice song.mid --hand right
+  whichfinger export song.mid -o song.html
+  whichfinger chord Am7"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Analyze(analyze::Args),
+    Live(live::Args),
+    Practice(practice::Args),
+    Export(export::Args),
+    Ports(ports::Args),
+    Solve(solve::Args),
+    Chord(chord::Args),
+    Samples(about::Samples),
+    Completions(about::Completions),
+    Man(about::Man),
+}
+
+/// A call that is wrong whatever the files hold. It exits with 2, as clap's own errors do.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct WrongCall(String);
+
+fn wrong_call<T>(message: impl ToString) -> Result<T> {
+    Err(WrongCall(message.to_string()).into())
+}
+
+/// Some inputs failed, and each has had its own message.
+#[derive(Debug, thiserror::Error)]
+#[error("some files could not be used")]
+struct AlreadyReported;
+
+/// Runs the command in this process's arguments, and gives its exit status.
+pub fn run() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Analyze(args) => args.run(),
+        Command::Live(args) => args.run(),
+        Command::Practice(args) => args.run(),
+        Command::Export(args) => args.run(),
+        Command::Ports(args) => args.run(),
+        Command::Solve(args) => args.run(),
+        Command::Chord(args) => args.run(),
+        Command::Samples(args) => args.run(),
+        Command::Completions(args) => args.run(),
+        Command::Man(args) => args.run(),
+    };
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    match error.downcast_ref::<io::Error>() {
+        Some(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        Some(error) => complain(format!("the output can't be written: {error}")),
+        None if error.is::<AlreadyReported>() => {}
+        None => complain(&error),
+    }
+    ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+}

@@ -1,0 +1,48 @@
+//! Standard output, and what it is connected to.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+use crate::output::Format;
+
+const BUFFER: usize = 1 << 16;
+
+/// Colours pass only in tables, and only where they are wanted.
+pub(super) fn output(format: Format) -> BufWriter<Box<dyn Write + Send>> {
+    let stream: Box<dyn Write + Send> = match anstream::AutoStream::choice(&io::stdout()) {
+        _ if format != Format::Table => Box::new(io::stdout()),
+        anstream::ColorChoice::Never => Box::new(Plain::default()),
+        _ => Box::new(anstream::stdout()),
+    };
+    BufWriter::with_capacity(BUFFER, stream)
+}
+
+/// Strips colours a buffer at a time. anstream's own stream would make a system call for each line.
+#[derive(Default)]
+struct Plain(anstream::adapter::StripBytes);
+
+impl Write for Plain {
+    fn write(&mut self, styled: &[u8]) -> io::Result<usize> {
+        io::stdout().write_all(&self.0.strip_next(styled).collect::<Vec<_>>().concat())?;
+        Ok(styled.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
+}
+
+pub(super) fn width() -> usize {
+    let measured = || ratatui::crossterm::terminal::size().ok().map(|(columns, _)| columns.into());
+    let stated = || std::env::var("COLUMNS").ok()?.parse().ok();
+    io::stdout()
+        .is_terminal()
+        .then(measured)
+        .flatten()
+        .or_else(stated)
+        .filter(|&width| width > 0)
+        .unwrap_or(80)
+}
+
+pub(super) fn suits_dashboard() -> bool {
+    io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+}

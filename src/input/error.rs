@@ -1,0 +1,45 @@
+use std::io;
+
+/// Why a file can't be used. The message gives the cause and the remedy; the caller knows the file's name.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    /// The system couldn't read it.
+    #[error("{}", describe(.0))]
+    Io(#[from] io::Error),
+    /// It is past one of the stated limits.
+    #[error("{what} is over the limit of {limit}; split the music into shorter files")]
+    #[non_exhaustive]
+    TooLarge {
+        /// What was measured.
+        what: &'static str,
+        /// The limit, with its unit.
+        limit: String,
+    },
+    /// It is some other kind of file.
+    #[error("this is {found}; {remedy}")]
+    #[non_exhaustive]
+    WrongKind {
+        /// What it looks like.
+        found: &'static str,
+        /// What to do about it.
+        remedy: &'static str,
+    },
+    /// It is the right kind of file, damaged beyond repair.
+    #[error("{0}; get a fresh copy, or save it again from the program that made it")]
+    Damaged(String),
+    /// The [`Selection`](crate::Selection) matches no note. The message says what the file does have.
+    #[error("{0}")]
+    NothingSelected(String),
+}
+
+fn describe(error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::NotFound => "there is no such file; check the name and the folder".into(),
+        io::ErrorKind::PermissionDenied => {
+            "you have no permission to read it; check its owner and mode".into()
+        }
+        io::ErrorKind::IsADirectory => "this is a folder; name one file in it".into(),
+        _ => format!("it can't be read: {error}"),
+    }
+}

@@ -1,0 +1,35 @@
+//! The path of live play, with the caller in the place of the MIDI port.
+
+use std::io::{self, Write};
+use std::thread;
+
+use crate::advisor::Advisor;
+use crate::input::Selection;
+use crate::output::lines::LiveLines;
+use crate::output::{Format, ModelKind};
+use crate::play::{Advising, Inlet, Session};
+
+/// Runs `player` on its own thread with the MIDI callback to call, and writes JSON Lines to `out`.
+pub fn run(
+    advisor: &dyn Advisor,
+    out: impl Write + Send + 'static,
+    player: impl FnOnce(&dyn Fn(&[u8])) + Send + 'static,
+) -> io::Result<()> {
+    let (inlet, signals) = Inlet::new();
+    let activity = Advising::new(advisor.live());
+    thread::spawn(move || {
+        player(&|message| inlet.receive(message));
+        inlet.stop();
+    });
+    let session = Session {
+        activity,
+        signals,
+        selection: Selection::default(),
+        recorder: None,
+        is_replay: false,
+        warnings: Vec::new(),
+    };
+    session
+        .run(Box::new(LiveLines::new(io::BufWriter::new(out), Format::Jsonl, ModelKind::TwoFinger)))
+        .reported
+}

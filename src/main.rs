@@ -1,0 +1,5 @@
+//! The `whichfinger` command.
+
+fn main() -> std::process::ExitCode {
+    whichfinger::cli::run()
+}

@@ -1,0 +1,166 @@
+use std::collections::VecDeque;
+
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::{Color, Style, Stylize};
+use ratatui::text::{Line, Text};
+use tui_big_text::{BigText, PixelSize};
+
+use super::keyboard::{self, Keyboard, Mark};
+use super::{View, colour, fretboard};
+use crate::advisor::Tuning;
+use crate::music::{Hand, PerHand, PitchSet, counted};
+use crate::output::update::Update;
+use crate::output::{ModelKind, Row, table};
+
+const REMEMBERED: usize = 64;
+const LIST_WIDTH: u16 = 28;
+
+pub(crate) struct LiveView {
+    model: ModelKind,
+    /// For the guitar model.
+    tuning: Option<Tuning>,
+    /// The newest first.
+    recent: VecDeque<Row>,
+    last_of_hand: PerHand<Option<Row>>,
+}
+
+impl LiveView {
+    pub fn new(model: ModelKind, tuning: Option<Tuning>) -> Self {
+        Self { model, tuning, recent: VecDeque::new(), last_of_hand: PerHand::default() }
+    }
+
+    /// What to do, in as few characters as will say it.
+    fn short(&self, row: &Row) -> String {
+        match (self.model, row.advice.fretting) {
+            (ModelKind::TwoFinger, _) => row.advice.hand.to_string(),
+            (ModelKind::Pianist, _) => row.fingering(),
+            (ModelKind::Guitar, Some(place)) => format!("{}:{}", place.string, place.fret),
+            (ModelKind::Guitar, None) => "!".to_owned(),
+        }
+    }
+
+    fn draw_latest(&self, frame: &mut Frame, area: Rect) {
+        let Some(row) = self.recent.front() else {
+            return frame.render_widget(Text::from("\n  Play a note."), area);
+        };
+        let text = if self.tuning.is_some() {
+            self.short(row)
+        } else {
+            format!("{} {}", self.short(row), row.name())
+        };
+        let size = match (area.width >= 48, area.height >= 9) {
+            (true, true) => PixelSize::Full,
+            (true, false) => PixelSize::HalfHeight,
+            (false, _) => PixelSize::Quadrant,
+        };
+        let height = if size == PixelSize::Full { 8 } else { 4 };
+        let [large, words] = Layout::vertical([Constraint::Length(height), Constraint::Length(1)])
+            .flex(ratatui::layout::Flex::Center)
+            .areas(area);
+        let style = Style::new().fg(colour(row.advice.hand));
+        frame.render_widget(
+            BigText::builder().pixel_size(size).style(style).lines(vec![text.into()]).build(),
+            large,
+        );
+        let how = match row.advice.fretting {
+            Some(place) => format!("{}: string {}, fret {}", row.name(), place.string, place.fret),
+            None => format!("{} hand", row.advice.hand.word()),
+        };
+        let remark = table::remark(&row.advice).map_or(String::new(), |remark| format!(", {remark}"));
+        frame.render_widget(
+            Line::from(format!("{how}, finger {}{remark}", row.advice.finger)).style(style),
+            words,
+        );
+    }
+
+    fn list(&self) -> Text<'static> {
+        let line = |row: &Row| {
+            let flag = if row.advice.flag.is_some() { " !" } else { "" };
+            Line::from(format!(
+                "{:>6} {:<5} {:<5}{:>4}{flag}",
+                row.number,
+                row.name(),
+                self.short(row),
+                row.advice.distance
+            ))
+            .fg(colour(row.advice.hand))
+        };
+        std::iter::once(Line::from("     n note  play move").dim())
+            .chain(self.recent.iter().map(line))
+            .collect()
+    }
+
+    fn totals(&self) -> String {
+        let (notes, total) = self.recent.front().map_or((0, 0), |row| (row.number, row.advice.total));
+        let best = match self.recent.front().and_then(|row| row.best) {
+            Some(0) => " · best possible 0".to_owned(),
+            Some(best) => {
+                format!(" · best possible {best} (+{:.0}%)", 100.0 * (total - best) as f64 / best as f64)
+            }
+            None => String::new(),
+        };
+        format!("{} · travelled {}{best}", counted(notes, "note"), counted(total, self.model.unit()))
+    }
+
+    fn draw_keyboard(&self, frame: &mut Frame, area: Rect, down: PitchSet) {
+        let pressed = |pitch| match self.recent.iter().find(|row| row.pitch == pitch) {
+            Some(row) => Mark { pitch, text: self.short(row), colour: colour(row.advice.hand) },
+            None => Mark { pitch, text: "·".into(), colour: Color::White },
+        };
+        let place = |hand: Hand| {
+            Some(Mark {
+                pitch: self.last_of_hand[hand]?.pitch,
+                text: format!("^{hand}"),
+                colour: colour(hand),
+            })
+        };
+        let (marks, labels): (Vec<_>, Vec<_>) =
+            (down.iter().map(pressed).collect(), Hand::BOTH.into_iter().filter_map(place).collect());
+        let focus = if down.is_empty() { labels.iter().map(|label| label.pitch).collect() } else { down };
+        Keyboard::new(area, focus).draw(&marks, &labels, frame.buffer_mut());
+    }
+}
+
+impl View for LiveView {
+    fn title(&self) -> String {
+        format!("whichfinger live · {}", self.model.name())
+    }
+
+    fn help(&self) -> &'static str {
+        "q quit"
+    }
+
+    fn update(&mut self, update: Update) {
+        if let Update::Note(row) = update {
+            self.recent.truncate(REMEMBERED - 1);
+            self.recent.push_front(row);
+            self.last_of_hand[row.advice.hand] = Some(row);
+        }
+    }
+
+    fn draw(&self, frame: &mut Frame, area: Rect, down: PitchSet) {
+        let height =
+            self.tuning.as_ref().map_or(keyboard::HEIGHT, |tuning| tuning.strings().len() as u16 + 1);
+        let [upper, instrument, totals] =
+            Layout::vertical([Constraint::Fill(1), Constraint::Length(height), Constraint::Length(1)])
+                .spacing(u16::from(area.height > 19))
+                .areas(area);
+        let list_width = if area.width > 24 + LIST_WIDTH { LIST_WIDTH } else { 0 };
+        let [latest, list] = Layout::horizontal([Constraint::Fill(1), Constraint::Length(list_width)])
+            .horizontal_margin(1)
+            .areas(upper);
+        self.draw_latest(frame, latest);
+        frame.render_widget(self.list(), list);
+        match &self.tuning {
+            Some(tuning) => {
+                let sounding =
+                    down.iter().filter_map(|pitch| self.recent.iter().find(|row| row.pitch == pitch));
+                let notes: Vec<_> = sounding.chain(self.recent.front()).copied().collect();
+                frame.render_widget(fretboard::draw(tuning, &notes, area.width), instrument);
+            }
+            None => self.draw_keyboard(frame, instrument, down),
+        }
+        frame.render_widget(Line::from(self.totals()).bold(), totals);
+    }
+}

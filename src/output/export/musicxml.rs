@@ -1,0 +1,116 @@
+//! The user's own score with fingering marks spliced in. Every other byte stays as it was.
+
+use std::io::{self, Cursor, Write};
+
+use roxmltree::Node;
+use rustc_hash::FxHashMap;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
+
+use crate::advisor::{Advice, Plan};
+use crate::input::score::{ScoreText, children, fingerings};
+use crate::input::{ReadError, Source};
+use crate::music::{Hand, Note, Piece, Time, chords};
+
+/// After a rest this long an editor marks the next finger, as at the start.
+const LONG_REST: Time = Time::from_millis(1000);
+
+/// Marks the notes that have no fingering yet: all of them, or with `sparse` those that an editor would.
+pub(crate) fn annotate(
+    score: &ScoreText,
+    piece: &Piece,
+    plan: &Plan,
+    sparse: bool,
+) -> Result<ScoreText, ReadError> {
+    let marks = if sparse { editors_marks(piece, plan) } else { super::by_source(piece, plan) };
+    let document = score.parse()?;
+    let (mut text, mut copied) = (String::with_capacity(score.text.len() * 5 / 4), 0);
+    let is_unmarked = |note: &Node| {
+        note.has_tag_name("note")
+            && fingerings(*note).all(|mark| mark.text().is_none_or(|text| text.trim().is_empty()))
+    };
+    for note in document.descendants().filter(is_unmarked) {
+        if let Some(advice) = marks.get(&(note.range().start as u32)) {
+            let (at, mark) = insertion(note, advice);
+            // Notes inside notes, which no score has, would come out of order.
+            let at = (score.start() + at).max(copied);
+            text.extend([&score.text[copied..at], &mark]);
+            copied = at;
+        }
+    }
+    text.push_str(&score.text[copied..]);
+    Ok(score.with_text(text))
+}
+
+/// Each hand's first chord, those after a long rest, and those with a crossing or a shift.
+fn editors_marks(piece: &Piece, plan: &Plan) -> FxHashMap<u32, Advice> {
+    let mut marks = FxHashMap::default();
+    for hand in Hand::BOTH {
+        let own = piece.notes().iter().zip(plan.advice()).filter(|(_, advice)| advice.hand == hand);
+        let (notes, advice): (Vec<Note>, Vec<Advice>) = own.unzip();
+        let mut silent_from = None;
+        for chord in chords(&notes) {
+            let starts = silent_from.is_none_or(|end| notes[chord.start].onset - end >= LONG_REST);
+            silent_from = notes[chord.clone()].iter().map(|note| note.release).max().max(silent_from);
+            if starts || advice[chord.clone()].iter().any(|advice| advice.motion.is_some()) {
+                marks.extend(chord.map(|index| (notes[index].source, advice[index])));
+            }
+        }
+    }
+    marks
+}
+
+/// Where the mark goes and what it is, using the `notations` and `technical` that the note has already.
+fn insertion(note: Node, advice: &Advice) -> (usize, String) {
+    let placement = if advice.hand == Hand::Right { "above" } else { "below" };
+    let mark = format!(r#"<fingering placement="{placement}">{}</fingering>"#, advice.finger);
+    let text = note.document().input_text();
+    let end_tag = |element: Node| {
+        let range = element.range();
+        text[range.clone()]
+            .rfind("</")
+            .filter(|_| !text[range.clone()].ends_with("/>"))
+            .map(|offset| range.start + offset)
+    };
+    let visible =
+        || children(note, "notations").filter(|notations| notations.attribute("print-object") != Some("no"));
+    if let Some(at) = visible().flat_map(|notations| children(notations, "technical")).find_map(end_tag) {
+        return (at, mark);
+    }
+    if let Some(at) = visible().find_map(end_tag) {
+        return (at, format!("<technical>{mark}</technical>"));
+    }
+    // The schema puts notations before these.
+    let follower =
+        note.children().find(|child| ["lyric", "play", "listen"].contains(&child.tag_name().name()));
+    let at = follower.map(|follower| follower.range().start).or(end_tag(note)).unwrap_or(note.range().end);
+    (at, format!("<notations><technical>{mark}</technical></notations>"))
+}
+
+/// An `.mxl`. If the score came from one, the rest of that archive is copied as it is.
+pub(crate) fn zipped(score: &ScoreText, source: &Source) -> io::Result<Vec<u8>> {
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    let add = |writer: &mut ZipWriter<_>, name: &str, bytes: &[u8], method| {
+        writer.start_file(name, SimpleFileOptions::default().compression_method(method))?;
+        writer.write_all(bytes)
+    };
+    if let Some(entry) = &score.entry {
+        let mut archive = ZipArchive::new(Cursor::new(&source.bytes))?;
+        let score_index = archive.index_for_name(entry);
+        for index in 0..archive.len() {
+            if Some(index) == score_index {
+                add(&mut writer, entry, &score.to_bytes(), CompressionMethod::Deflated)?;
+            } else {
+                writer.raw_copy_file(archive.by_index_raw(index)?)?;
+            }
+        }
+    } else {
+        let container = r#"<?xml version="1.0" encoding="UTF-8"?>
+<container><rootfiles><rootfile full-path="score.musicxml" media-type="application/vnd.recordare.musicxml+xml"/></rootfiles></container>
+"#;
+        add(&mut writer, "mimetype", b"application/vnd.recordare.musicxml", CompressionMethod::Stored)?;
+        add(&mut writer, "META-INF/container.xml", container.as_bytes(), CompressionMethod::Deflated)?;
+        add(&mut writer, "score.musicxml", &score.to_bytes(), CompressionMethod::Deflated)?;
+    }
+    Ok(writer.finish()?.into_inner())
+}

@@ -1,0 +1,48 @@
+//! Live play and practice as plain lines: for pipes, logs and screen readers.
+
+mod live;
+mod practice;
+
+use std::io::{self, Write};
+
+pub(crate) use live::LiveLines;
+pub(crate) use practice::PracticeLines;
+
+use super::summary::Facts;
+use super::update::{Ending, Link, Update};
+use super::{Format, style};
+use crate::music::counted;
+
+/// News that is no result goes to standard error, after the lines before it.
+fn tell(update: Update, out: &mut impl Write) -> io::Result<()> {
+    match update {
+        Update::Link(link @ Link::Lost(_)) => out.flush().map(|()| style::warn(link)),
+        Update::Link(Link::Replay(_)) => Ok(()),
+        Update::Link(link) => out.flush().map(|()| style::note(link)),
+        Update::Warning(text) => out.flush().map(|()| style::warn(text)),
+        _ => Ok(()),
+    }
+}
+
+/// CSV has room for rows only, so its summary goes to standard error.
+fn write_facts(
+    heading: &str,
+    mut facts: Facts,
+    ending: &Ending,
+    format: Format,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    if ending.dropped > 0 {
+        facts.add(
+            "Dropped",
+            format!("{}, because the output was not read fast enough", counted(ending.dropped, "event")),
+        );
+    }
+    if format == Format::Csv {
+        out.flush()?;
+        return facts.write(heading, &mut anstream::stderr());
+    }
+    writeln!(out)?;
+    facts.write(heading, out)?;
+    out.flush()
+}

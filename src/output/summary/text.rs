@@ -1,0 +1,186 @@
+//! A summary for people: a few labelled lines, or one line in a list of pieces.
+
+use std::io::{self, Write};
+
+use unicode_width::UnicodeWidthStr;
+
+use super::{FileSummary, percent};
+use crate::advisor::{Findings, Tally};
+use crate::music::{Hand, counted, listed, printable};
+use crate::output::ModelKind;
+use crate::output::style::{HEADING, padded};
+
+const MOST_TRACKS_LISTED: usize = 64;
+
+/// Labels and what they say.
+#[derive(Default)]
+pub(in crate::output) struct Facts(pub Vec<(&'static str, String)>);
+
+impl Facts {
+    pub fn add(&mut self, label: &'static str, text: impl Into<String>) {
+        self.0.push((label, text.into()));
+    }
+
+    pub fn write(&self, heading: &str, out: &mut impl Write) -> io::Result<()> {
+        writeln!(out, "{HEADING}{}{HEADING:#}", printable(heading))?;
+        self.0.iter().try_for_each(|(label, text)| writeln!(out, "  {label:<11}{text}"))
+    }
+}
+
+/// The facts that a file and live play share.
+pub(in crate::output) fn tally_facts(tally: &Tally, model: ModelKind, comparison: &str) -> Facts {
+    let mut facts = Facts::default();
+    facts.add("Distance", format!("{}{comparison}", counted(tally.total(), model.unit())));
+    for (label, hand) in [("Left hand", Hand::Left), ("Right hand", Hand::Right)]
+        .into_iter()
+        .filter(|_| model != ModelKind::Guitar)
+    {
+        let (notes, distance) = (tally.notes[hand], counted(tally.distance[hand], model.unit()));
+        facts.add(
+            label,
+            format!("{} ({}), {distance}", counted(notes, "note"), percent(notes, tally.note_count())),
+        );
+    }
+    if model == ModelKind::Pianist {
+        facts.add(
+            "Moves",
+            format!("{}, {}", counted(tally.crossings, "thumb crossing"), counted(tally.shifts, "shift")),
+        );
+    }
+    for (flag, &count) in &tally.flags {
+        facts.add("Flagged", format!("{} ({flag}): {}", counted(count, "note"), flag.remedy()));
+    }
+    facts
+}
+
+pub(crate) fn list_header(model: ModelKind, name_width: usize, out: &mut impl Write) -> io::Result<()> {
+    let own = match model {
+        ModelKind::TwoFinger => "left  saving  chords",
+        ModelKind::Pianist => "left  hands     reach  flagged  hardest bars",
+        ModelKind::Guitar => "flagged  hardest bars",
+    };
+    writeln!(
+        out,
+        "{HEADING}{}    notes   bars     length  distance  {own}{HEADING:#}",
+        padded("file", name_width)
+    )
+}
+
+impl FileSummary<'_> {
+    /// One line under [`list_header`].
+    pub fn write_line(&self, name_width: usize, out: &mut impl Write) -> io::Result<()> {
+        let (summary, tally) = (&self.summary, &self.summary.tally);
+        let (notes, total, flagged) = (tally.note_count(), tally.total(), tally.flagged());
+        let (left, hardest) = (percent(tally.notes[Hand::Left], notes), listed(&summary.hardest_bars));
+        let own = match &summary.findings {
+            Findings::TwoFinger { one_finger, crowded_chords, .. } => {
+                format!("{left:>4}  {:>6}  {crowded_chords:>6}", percent(one_finger - total, *one_finger))
+            }
+            Findings::Pianist { hands_from, hand_size, .. } => {
+                format!(
+                    "{left:>4}  {:<8}  {:>5}  {flagged:>7}  {hardest}",
+                    hands_from.name(),
+                    hand_size.semitones()
+                )
+            }
+            Findings::Guitar { .. } => format!("{flagged:>7}  {hardest}"),
+        };
+        let name = padded(self.file, name_width);
+        writeln!(
+            out,
+            "{name} {notes:>8} {:>6} {:>10} {total:>9}  {}",
+            summary.last_bar,
+            summary.duration,
+            own.trim_end()
+        )
+    }
+
+    pub fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
+        let (summary, tally) = (&self.summary, &self.summary.tally);
+        let comparison = if self.model == ModelKind::TwoFinger { ", the least possible" } else { "" };
+        let mut facts = Facts::default();
+        if tally.note_count() > 0 {
+            facts = tally_facts(tally, self.model, comparison);
+            self.add_findings(&mut facts);
+        }
+        if !summary.hardest_bars.is_empty() {
+            facts.add(
+                "Hardest",
+                format!(
+                    "bar{} {}",
+                    if summary.hardest_bars.len() > 1 { "s" } else { "" },
+                    listed(&summary.hardest_bars)
+                ),
+            );
+        }
+        if let Some((bars, shown)) = &self.passage {
+            let (notes, distance) =
+                (counted(shown.note_count(), "note"), counted(shown.total(), self.model.unit()));
+            facts.add("Passage", format!("--bars {bars} has {notes} and {distance} of this"));
+        }
+        let (notes, bars) = (counted(tally.note_count(), "note"), counted(summary.last_bar, "bar"));
+        facts.write(&format!("{}: {notes}, {bars}, {}", self.file, summary.duration), out)?;
+        self.write_tracks(out)
+    }
+
+    fn add_findings(&self, facts: &mut Facts) {
+        match &self.summary.findings {
+            &Findings::TwoFinger { one_finger, nearer_finger, crowded_chords } => {
+                let saving = |other: u64| percent(other - self.summary.tally.total(), other);
+                let (one, nearer) = (saving(one_finger), saving(nearer_finger));
+                facts.add("Saving", format!("{one} over one finger ({one_finger}), {nearer} over the nearer finger ({nearer_finger})"));
+                if crowded_chords > 0 {
+                    facts.add(
+                        "Chords",
+                        format!(
+                            "{} that two fingers can't hold; try --model pianist, or --melody",
+                            counted(crowded_chords, "chord")
+                        ),
+                    );
+                }
+            }
+            Findings::Pianist { hands_from, hand_size, .. } => {
+                facts.add("Hands", hands_from.to_string());
+                facts.add("Hand size", hand_size.to_string());
+            }
+            Findings::Guitar { tuning, capo, better_tuning } => {
+                facts.add(
+                    "Tuning",
+                    if *capo > 0 { format!("{tuning}, capo {capo}") } else { tuning.to_string() },
+                );
+                if let Some(name) = better_tuning {
+                    facts.add(
+                        "Try",
+                        format!(
+                            "--tuning {name}{}, which has every note",
+                            if *capo > 0 { " with no capo" } else { "" }
+                        ),
+                    );
+                }
+            }
+        }
+    }
+
+    /// Only for several instruments, or more parts than a pianist has hands.
+    fn write_tracks(&self, out: &mut impl Write) -> io::Result<()> {
+        let [first, ..] = self.parts else { return Ok(()) };
+        if self.parts.len() <= 2 && self.parts.iter().all(|part| part.instrument() == first.instrument()) {
+            return Ok(());
+        }
+        let flag =
+            if self.parts.iter().all(|part| part.track == first.track) { "--channel" } else { "--track" };
+        let shown = &self.parts[..self.parts.len().min(MOST_TRACKS_LISTED)];
+        let width = shown.iter().map(|part| printable(&part.name).width()).max().unwrap_or(0).clamp(4, 40);
+        writeln!(out, "  {:<11}{} in the file; pick one with {flag} N", "Parts", self.parts.len())?;
+        writeln!(out, "    track  channel  {}  {:<16}   notes  range", padded("name", width), "instrument")?;
+        shown.iter().try_for_each(|part| {
+            let (track, name, instrument) =
+                (part.track_number(), padded(&part.name, width), part.instrument());
+            writeln!(
+                out,
+                "    {track:>5}  {:>7}  {name}  {instrument:<16} {:>7}  {} to {}",
+                part.channel, part.notes, part.lowest, part.highest
+            )
+        })
+    }
+}

@@ -1,0 +1,27 @@
+//! The computer's own keys, while the dashboard has the terminal.
+
+use ratatui::crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
+
+use super::{Command, Inlet, Signal};
+
+/// Blocks between events, and stops the session if the terminal goes away.
+pub(crate) fn listen(inlet: &Inlet) {
+    while let Ok(event) = event::read() {
+        let signal = match event {
+            Event::Resize(..) => Signal::Resized,
+            Event::Key(key) if key.kind != KeyEventKind::Release => match key.code {
+                KeyCode::Char('c' | 'd') if key.modifiers.contains(KeyModifiers::CONTROL) => break,
+                KeyCode::Char('q' | 'Q') | KeyCode::Esc => break,
+                KeyCode::Left | KeyCode::Char('b') => Signal::Command(Command::Back),
+                KeyCode::Right | KeyCode::Char('f') => Signal::Command(Command::Forward),
+                KeyCode::Home | KeyCode::Char('r' | 'R') => Signal::Command(Command::Restart),
+                _ => continue,
+            },
+            _ => continue,
+        };
+        if !inlet.send(signal) {
+            return;
+        }
+    }
+    inlet.stop();
+}

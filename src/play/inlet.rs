@@ -1,0 +1,98 @@
+//! The way into a session.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
+
+use crossbeam_channel::{Receiver, Sender, bounded};
+
+use super::Signal;
+use crate::music::{Event, Time};
+
+/// Four seconds of a MIDI cable at full speed.
+const SIGNAL_CAPACITY: usize = 4096;
+
+#[derive(Clone)]
+pub(crate) struct Inlet {
+    signals: Sender<Signal>,
+    /// Apart from the signals, so that it gets through when they are backed up.
+    stop: Sender<()>,
+    dropped: Arc<AtomicU64>,
+    /// One clock for the whole session, since a port's own starts again at each connection.
+    epoch: Instant,
+}
+
+/// The session's end of an [`Inlet`].
+pub(crate) struct Signals {
+    pub(super) queue: Receiver<Signal>,
+    pub(super) stop: Receiver<()>,
+    pub(super) inlet: Inlet,
+}
+
+impl Inlet {
+    pub fn new() -> (Self, Signals) {
+        let ((signals, queue), (stop_sender, stop)) = (bounded(SIGNAL_CAPACITY), bounded(1));
+        let inlet = Self { signals, stop: stop_sender, dropped: Arc::default(), epoch: Instant::now() };
+        (inlet.clone(), Signals { queue, stop, inlet })
+    }
+
+    /// The MIDI callback. It never allocates, prints or waits.
+    pub fn receive(&self, message: &[u8]) {
+        if let Some(event) = Event::from_midi(self.now(), message)
+            && self.signals.try_send(Signal::Midi(event)).is_err()
+        {
+            self.dropped.fetch_add(1, Ordering::Relaxed);
+        }
+    }
+
+    /// For threads that may wait. Returns `false` once the session is over.
+    pub fn send(&self, signal: Signal) -> bool {
+        self.signals.send(signal).is_ok()
+    }
+
+    /// For a thread that the session may be waiting for, and which therefore must not wait for it.
+    pub(super) fn offer(&self, signal: Signal) {
+        let _ = self.signals.try_send(signal);
+    }
+
+    pub fn stop(&self) {
+        // A full channel means that it has been asked already.
+        let _ = self.stop.try_send(());
+    }
+
+    pub(super) fn now(&self) -> Time {
+        self.epoch.elapsed().into()
+    }
+
+    pub(super) fn dropped(&self) -> u64 {
+        self.dropped.load(Ordering::Relaxed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_callback_never_allocates_or_waits_and_counts_what_it_drops() {
+        let (inlet, signals) = Inlet::new();
+        let noise: [&[u8]; 8] = [
+            &[],
+            &[0xF8],
+            &[0xFE],
+            &[0xF0, 0x7E, 0xF7],
+            &[0xD0, 9],
+            &[0xA0, 60, 9],
+            &[0x90, 60],
+            &[0x90, 200, 9],
+        ];
+        let allocations = allocation_counter::measure(|| {
+            for _ in 0..SIGNAL_CAPACITY + 7 {
+                inlet.receive(&[0x90, 60, 100]);
+                noise.iter().for_each(|message| inlet.receive(message));
+            }
+        });
+        assert_eq!(allocations.count_total, 0);
+        assert_eq!((signals.queue.len(), inlet.dropped()), (SIGNAL_CAPACITY, 7));
+    }
+}

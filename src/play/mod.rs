@@ -1,0 +1,74 @@
+//! Live play: the threads and channels between a source of notes and a reporter.
+//!
+//! ```text
+//! MIDI callback ─┐
+//! port watcher ──┤ signals             updates
+//! replay ────────┼────────▶ session ───────────▶ reporter thread
+//! computer keys ─┘            └──▶ recorder thread
+//! ```
+
+mod accompanist;
+mod advising;
+pub(crate) mod controls;
+mod follower;
+mod inlet;
+mod lesson;
+mod practising;
+mod recorder;
+pub(crate) mod replay;
+mod session;
+pub(crate) mod watcher;
+
+pub(crate) use advising::Advising;
+pub(crate) use inlet::{Inlet, Signals};
+pub(crate) use lesson::{Lesson, LessonPlan};
+pub(crate) use practising::{Practising, Speaker};
+pub(crate) use recorder::Recorder;
+pub(crate) use session::Session;
+
+use crate::music::{Event, Time};
+use crate::output::update::{Link, Outcome, Update};
+
+#[derive(Debug)]
+pub(crate) enum Signal {
+    Midi(Event),
+    /// From a replay: the time now. A replay moves the clock itself, so the rows are the same at any speed.
+    Clock(Time),
+    Link(Link),
+    Warning(String),
+    Command(Command),
+    Resized,
+    /// The replay is over.
+    End,
+}
+
+/// What the computer's keys ask of practice.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Command {
+    Back,
+    Forward,
+    Restart,
+}
+
+/// What a session does with the notes. It has no thread and reads no clock.
+pub(crate) trait Activity {
+    fn start(&mut self, _updates: &mut Vec<Update>) {}
+
+    fn hear(&mut self, event: Event, updates: &mut Vec<Update>);
+
+    /// When `wake` is due, if nothing is heard before.
+    fn deadline(&self) -> Option<Time>;
+
+    /// The deadline has passed.
+    fn wake(&mut self, now: Time, updates: &mut Vec<Update>);
+
+    fn obey(&mut self, _command: Command, _updates: &mut Vec<Update>) {}
+
+    fn relink(&mut self, _link: &Link, _now: Time) {}
+
+    fn is_over(&self) -> bool {
+        false
+    }
+
+    fn finish(&mut self, updates: &mut Vec<Update>) -> Outcome;
+}
