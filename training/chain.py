@@ -1,0 +1,85 @@
+"""A second-order chain over fingers. `src/advisor/pianist/fingers/costs.rs` builds the same scores.
+
+A score is indexed by window, strike, the finger two back, the finger before, and the strike's own finger.
+"""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from examples import Batch, Fact
+from torch import Tensor, nn
+
+WIDEST = 24
+STRAINS = 3
+# A score for each finger; then, for each of the two strikes before, one for each pair and a weight a strain.
+LINK = 25 + STRAINS
+OUTPUTS = 5 + 2 * LINK
+OUT_OF_ORDER = 6 * torch.ones(5, 5).tril()
+
+
+def read_strains(folder: Path) -> Tensor:
+    return torch.from_numpy(np.fromfile(folder / "strains.f32", "<f4")).reshape(-1, STRAINS, 25)
+
+
+def scores(outputs: Tensor, batch: Batch, strains: Tensor) -> Tensor:
+    own, near, far = outputs.split([5, LINK, LINK], -1)
+
+    def link(outputs: Tensor, interval: Tensor, in_chord: Tensor, usual_weight: float) -> Tensor:
+        weights = usual_weight * (1 + torch.tanh(outputs[..., 25:, None]))
+        strain = (weights * strains[interval.clamp(-WIDEST, WIDEST) + WIDEST]).sum(-2)
+        return (outputs[..., :25] - strain).unflatten(-1, (5, 5)) - in_chord[..., None, None] * OUT_OF_ORDER
+
+    # A window may run on into the next sequence, whose fingers owe nothing to this one.
+    goes_on = 1 - batch[Fact.FIRST][..., None, None]
+    near = link(near, batch[Fact.NEAR_INTERVAL], batch[Fact.NEAR_IN_CHORD], 1.0) * goes_on
+    far = link(far, batch[Fact.FAR_INTERVAL], batch[Fact.FAR_IN_CHORD], 0.5) * goes_on * goes_on.roll(1, 1)
+    total: Tensor = (own[..., None, :] + near)[..., None, :, :] + far[..., :, None, :]
+    return total
+
+
+def obeying(scores: Tensor, marks: Tensor) -> Tensor:
+    """The scores with every finger but the marked one all but ruled out. Mark 0 rules out none."""
+    wrong = (1 - nn.functional.one_hot(marks, 6)[..., 1:]) * (marks > 0)[..., None]
+    return scores - 10 * wrong[..., None, None, :]
+
+
+@torch.no_grad()
+def beliefs(scores: Tensor) -> tuple[Tensor, Tensor]:
+    """The probability of each triple of fingers, and the log of each window's total weight.
+
+    The first is the gradient of the second, so training needs no backward pass through this loop.
+    """
+    peaks = scores.amax((2, 3, 4), keepdim=True)
+    # With the windows last, each small operation is vectorised across them.
+    weights = (scores - peaks).clamp(min=-30).exp().permute(1, 2, 3, 4, 0).contiguous()
+    forwards, sums = [torch.ones_like(weights[0, 0])], []
+    for step in weights:
+        reached = (forwards[-1][:, :, None] * step).sum(0)
+        sums.append(reached.sum((0, 1)))
+        forwards.append(reached / sums[-1])
+    backward = torch.ones_like(forwards[0])
+    for place in reversed(range(len(weights))):
+        weights[place] *= backward / sums[place]
+        backward = weights[place].sum(2)
+    triples = weights * torch.stack(forwards[:-1])[:, :, :, None]
+    return triples.permute(4, 0, 1, 2, 3), torch.stack(sums).log().sum(0) + peaks.sum((1, 2, 3, 4))
+
+
+def loss_towards(scores: Tensor, target: Tensor, target_weight: Tensor) -> Tensor:
+    """Has the gradient that moves the chain's beliefs towards `target`, and the value of the log loss."""
+    believed, weight = beliefs(scores)
+    pull = ((believed - target) * scores).sum()
+    return pull - pull.detach() + (weight - target_weight).sum()
+
+
+def greedy_histories(scores: Tensor) -> Tensor:
+    """The two fingers before each strike, one-hot, if each is chosen without looking ahead."""
+    best = scores.argmax(-1).flatten(2).numpy()
+    windows, length = best.shape[:2]
+    histories = np.zeros((windows, length), np.int64)
+    for place in range(1, length):
+        last = histories[:, place - 1]
+        histories[:, place] = last % 5 * 5 + best[np.arange(windows), place - 1, last]
+    one_hot: Tensor = nn.functional.one_hot(torch.from_numpy(histories), 25).unflatten(-1, (5, 5))
+    return one_hot

@@ -1,0 +1,103 @@
+"""The one shape of network that every model has, how it is fitted, and how it is saved."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+WEIGHT_ONE = 4096
+# The largest weight that 16 bits hold. An LSTM's two biases are saved as their sum.
+LIMIT = 7.99
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The sizes of a network, and the settings of its training."""
+
+    embedded: int
+    hidden: int
+    layers: int
+    steps: int
+    dropout: float
+    weight_decay: float
+    # The share of the inputs that is blanked. With few labels it is the best guard against rote learning.
+    blanking: float = 0.0
+    rate: float = 6e-3
+
+
+class Network(nn.Module):
+    """A dense layer, LSTM layers and a linear head. `src/advisor/learned/network.rs` runs it."""
+
+    def __init__(self, inputs: int, outputs: int, recipe: Recipe, live: bool) -> None:
+        super().__init__()
+        self.recipe = recipe
+        self.random = np.random.default_rng(int(torch.randint(2**31, ())))
+        self.directions = 1 if live else 2
+        self.embedding = nn.Linear(inputs, recipe.embedded)
+        self.lstm = nn.LSTM(recipe.embedded, recipe.hidden, recipe.layers, batch_first=True, bidirectional=not live)
+        self.head = nn.Linear(recipe.embedded + self.directions * recipe.hidden, outputs)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        dropout = self.recipe.dropout
+        embedded = self._drop(nn.functional.relu6(self.embedding(self._drop(inputs, self.recipe.blanking))), dropout)
+        scores: Tensor = self.head(torch.cat([embedded, self._drop(self.lstm(embedded)[0], dropout)], -1))
+        return scores
+
+    def _drop(self, values: Tensor, share: float) -> Tensor:
+        if not self.training or share == 0:
+            return values
+        # Several times quicker on a CPU than PyTorch's own dropout, which draws a float for each value.
+        draws = torch.from_numpy(self.random.integers(256, size=values.shape, dtype=np.uint8))
+        return values * ((draws >= round(256 * share)) * (1 / (1 - share)))
+
+    def fit(self, name: str, next_loss: Callable[[], Tensor]) -> None:
+        recipe = self.recipe
+        optimiser = torch.optim.AdamW(
+            self.parameters(), recipe.rate, betas=(0.9, 0.98), weight_decay=recipe.weight_decay, fused=True
+        )
+        schedule = torch.optim.lr_scheduler.OneCycleLR(
+            optimiser, recipe.rate, recipe.steps, pct_start=0.05, anneal_strategy="linear", cycle_momentum=False
+        )
+        self.train()
+        total, interval = 0.0, max(recipe.steps // 10, 1)
+        for step in range(1, recipe.steps + 1):
+            loss = next_loss()
+            optimiser.zero_grad()
+            torch.autograd.backward(loss)
+            nn.utils.clip_grad_norm_(self.parameters(), 1.0)
+            optimiser.step()
+            schedule.step()
+            with torch.no_grad():
+                for parameter in self.parameters():
+                    parameter.clamp_(-LIMIT, LIMIT)
+            total += loss.item()
+            if step % interval == 0:
+                print(f"{name}: step {step} of {recipe.steps}, loss {total / interval:.4f}", flush=True)
+                total = 0.0
+        self.eval()
+
+    def _matrices(self) -> Iterator[tuple[Tensor, Tensor]]:
+        yield self.embedding.weight, self.embedding.bias
+        lstm = dict(self.lstm.named_parameters())
+        for layer in range(self.recipe.layers):
+            for key in [f"l{layer}", f"l{layer}_reverse"][: self.directions]:
+                weights = torch.cat([lstm[f"weight_ih_{key}"], lstm[f"weight_hh_{key}"]], 1)
+                yield weights, lstm[f"bias_ih_{key}"] + lstm[f"bias_hh_{key}"]
+        yield self.head.weight, self.head.bias
+
+    def save(self, path: Path) -> None:
+        recipe = self.recipe
+        sizes = [self.embedding.in_features, recipe.embedded, recipe.hidden, recipe.layers, self.directions]
+        parts = [torch.tensor([*sizes, self.head.out_features])]
+        for matrix in self._matrices():
+            parts += [(part.detach().clamp(-LIMIT, LIMIT) * WEIGHT_ONE).round().flatten() for part in matrix]
+        unfinished = path.with_suffix(".part")
+        unfinished.write_bytes(torch.cat(parts).numpy().astype("<i2").tobytes())
+        unfinished.replace(path)
+
+
+def mean_where(values: Tensor, wanted: Tensor) -> Tensor:
+    return (values * wanted).sum() / wanted.sum().clamp(min=1)
