@@ -57,7 +57,7 @@ def study(examples: Examples, strains: Tensor, lessons: Tensor, live: bool, reci
     shares: list[tuple[Rows, int]] = [
         (examples.rows(Kind.ORIGINAL, Kind.CHANGED), 22),
         (examples.rows(Kind.UNMARKED), 14),
-        (examples.rows(Kind.DRILL), 4 if live else 12),
+        (examples.rows(Kind.DRILL), 8 if live else 12),
     ]
 
     def next_loss() -> Tensor:

@@ -4,8 +4,8 @@ from examples import Examples, Fact, Kind
 from network import Network, Recipe, mean_where
 from torch import Tensor, nn
 
-WHOLE = Recipe(embedded=96, hidden=64, layers=2, steps=14_000, dropout=0.1, weight_decay=0.06, blanking=0.06)
-LIVE = Recipe(embedded=128, hidden=96, layers=2, steps=14_000, dropout=0.1, weight_decay=0.06, blanking=0.06)
+WHOLE = Recipe(embedded=96, hidden=64, layers=2, steps=13_000, dropout=0.15, weight_decay=0.08, blanking=0.12)
+LIVE = Recipe(embedded=128, hidden=96, layers=2, steps=13_000, dropout=0.15, weight_decay=0.08, blanking=0.12)
 
 
 def train(examples: Examples, live: bool, recipe: Recipe) -> Network:

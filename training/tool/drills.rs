@@ -170,3 +170,21 @@ pub fn tune_for_two_hands(rng: &mut Rng) -> Music {
     }
     Music::new("drill", notes)
 }
+
+/// Close triads for one hand alone: the right from middle C up, and the left an octave lower.
+pub fn block_chords(rng: &mut Rng) -> Music {
+    let (hand, tonic) =
+        if rng.bool() { (Hand::Right, rng.i32(58..72)) } else { (Hand::Left, rng.i32(41..50)) };
+    let (beat, mut chord, mut notes) = (between(rng, 0.3, 1.5), [0, 4, 7], Vec::new());
+    for onset in (0..rng.u8(1..16)).map(|place| f64::from(place) * beat) {
+        if rng.bool() {
+            chord =
+                [[0, 4, 7], [0, 3, 7], [0, 5, 9], [-1, 2, 7], [-1, 5, 7], [2, 5, 9], [0, 4, 9], [4, 7, 12]]
+                    [rng.usize(..8)];
+        }
+        notes.extend(
+            chord.map(|interval| Labelled::new(tonic + interval, onset, onset + 0.95 * beat, hand, 0)),
+        );
+    }
+    Music::new("drill", notes)
+}

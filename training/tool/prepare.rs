@@ -93,8 +93,8 @@ fn hands(tables: &mut Tables, data: &Path, rng: &mut Rng) -> Result<()> {
             }
         }
     }
-    (0..2500).try_for_each(|_| {
-        let tune = drills::tune_for_two_hands(rng);
+    (0..4000).try_for_each(|count| {
+        let tune = if count < 2500 { drills::tune_for_two_hands(rng) } else { drills::block_chords(rng) };
         tables.add(Task::Hands, &if rng.bool() { augment::performed(&tune, rng) } else { tune }, Kind::Drill)
     })
 }
@@ -106,7 +106,7 @@ fn varied_for_hands(music: &Music, is_score: bool, rng: &mut Rng) -> Music {
     let music = augment::transposed(music, |hand| shift + if hand == Hand::Right { apart } else { 0 });
     let music = augment::at_another_tempo(&music, 1.6, rng);
     match (is_score, rng.u8(..40)) {
-        (_, 0) => music.of_hand(if rng.u8(..3) == 0 { Hand::Left } else { Hand::Right }),
+        (_, 0 | 39) => music.of_hand(if rng.u8(..3) == 0 { Hand::Left } else { Hand::Right }),
         (true, ..10) => augment::performed(&music, rng),
         (true, ..20) => augment::detached(&music, rng),
         (false, ..7) => augment::flattened(&music),
@@ -146,7 +146,7 @@ fn fingers(tables: &mut Tables, data: &Path, rng: &mut Rng) -> Result<()> {
         }
     }
     exercises.extend((0..24).flat_map(|_| drills::scales(rng)));
-    exercises.extend((0..1500).map(|_| drills::five_finger_tune(rng)));
+    exercises.extend((0..3000).map(|_| drills::five_finger_tune(rng)));
     rng.shuffle(&mut exercises);
     exercises.iter().try_for_each(|music| tables.add_each_hand(music, Kind::Drill))?;
     for music in read_folder(&data.join("hands/train"))? {

@@ -10,6 +10,8 @@ use crate::music::PitchClass;
 const HIGHEST_FRET: u8 = 14;
 /// A chord is held for longer than a passing note, so its stretch is four frets and not five.
 const STRETCH: u8 = 3;
+/// Fewer strings than this sound thin.
+const FULL_CHORD: usize = 4;
 
 // What makes a voicing harder or worse.
 const PER_FRET_UP_THE_NECK: f32 = 0.3;
@@ -20,6 +22,9 @@ const SILENT_TOP_STRING: f32 = 1.6;
 const SILENT_INNER_STRING: f32 = 3.0;
 const OPEN_STRING_FAR_FROM_THE_HAND: f32 = 1.5;
 const OPEN_STRING_UNDER_A_FIRST_FRET_BASS: f32 = 0.9;
+/// For each fret past the second.
+const ARCH_OVER_OPEN_STRING: f32 = 0.6;
+const INDEX_BETWEEN_FAR_FINGERS: f32 = 1.2;
 const BASS_IS_NOT_ROOT: f32 = 5.0;
 const OMITTED_NOTE: f32 = 0.5;
 const OMITTED_ROOT: f32 = 3.0;
@@ -94,7 +99,9 @@ fn judge(guitar: &Guitar, chord: &Chord, shape: &Shape) -> Option<Voicing> {
     let frets = &shape[..guitar.tuning.strings().len()];
     let sound = sound_cost(guitar, chord, frets)?;
     let (lowest, highest) = (pressed(shape).min().unwrap_or(0), pressed(shape).max().unwrap_or(0));
-    let grip = Grip::find(shape, lowest, [0; MOST_STRINGS])?;
+    // Open chords are played in first position, whatever their lowest fret.
+    let position = if highest <= 3 && frets.contains(&Some(0)) { 1 } else { lowest };
+    let grip = Grip::find(shape, position, [0; MOST_STRINGS])?;
     let fingers_used = (1..=4).filter(|finger| grip.fingers.contains(finger)).count();
     let hand = PER_FRET_UP_THE_NECK * f32::from(lowest)
         + PER_FINGER * fingers_used as f32
@@ -102,7 +109,7 @@ fn judge(guitar: &Guitar, chord: &Chord, shape: &Shape) -> Option<Voicing> {
     Some(Voicing {
         frets: frets.to_vec(),
         fingers: frets.iter().zip(grip.fingers).map(|(fret, finger)| fret.map(|_| finger)).collect(),
-        difficulty: sound + hand + grip.effort / 2.0 + strum_cost(frets, lowest, highest)?,
+        difficulty: sound + hand + grip.effort / 2.0 + contortion(frets, lowest) + strum_cost(frets, lowest, highest)?,
     })
 }
 
@@ -146,12 +153,19 @@ fn strum_cost(frets: &[Option<u8>], lowest: u8, highest: u8) -> Option<f32> {
     } else {
         0.0
     };
-    // With four strings there is none to spare.
-    let silent_bass = if frets.len() > 4 { SILENT_BASS_STRING } else { SILENT_TOP_STRING };
-    Some(
-        silent_bass * first as f32
-            + SILENT_TOP_STRING * (frets.len() - 1 - last) as f32
-            + SILENT_INNER_STRING * count(None)
-            + open * count(Some(0)),
-    )
+    let thin = (frets.len().min(FULL_CHORD)).saturating_sub(last + 1 - first);
+    let silent = SILENT_BASS_STRING * first as f32 + SILENT_TOP_STRING * (frets.len() - 1 - last + thin) as f32;
+    Some(silent + SILENT_INNER_STRING * count(None) + open * count(Some(0)))
+}
+
+/// How far the fingers have to bend around each other and around open strings.
+fn contortion(frets: &[Option<u8>], lowest: u8) -> f32 {
+    let arch = |three: &[Option<u8>]| match *three {
+        [Some(below @ 1..), Some(0), Some(above @ 1..)] => ARCH_OVER_OPEN_STRING * f32::from(below.max(above).saturating_sub(2)),
+        _ => 0.0,
+    };
+    let is_ahead = |fret: &Option<u8>| *fret >= Some(lowest + 2);
+    let mut from_bass = frets.iter().skip_while(|fret| fret.is_none());
+    let reaches_back = from_bass.next().is_some_and(is_ahead) && from_bass.skip_while(|&&fret| fret != Some(lowest)).any(is_ahead);
+    frets.windows(3).map(arch).sum::<f32>() + if reaches_back { INDEX_BETWEEN_FAR_FINGERS } else { 0.0 }
 }

@@ -19,6 +19,9 @@ static MODEL: Model = Model::new(
     include_bytes!("../../../../weights/hands-live.bin"),
 );
 
+/// A melody alone is the right hand's if on average it lies at or above this, the A below middle C.
+const LOWEST_TUNE: Pitch = Pitch::clamped(57);
+
 /// Where a [`Pianist`](crate::Pianist) takes the hands from. Live events have no tracks, so there the
 /// hands are inferred unless they are split.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -118,8 +121,8 @@ fn infer(notes: &[Note], given: &[Option<Hand>], size: HandSize) -> Vec<Hand> {
     let scores = MODEL.whole().score_all(&strikes, context::describe);
     let mut odds: Vec<_> = (0..strikes.len()).map(|index| scores.row(index)[0]).collect();
     if (1..strikes.len()).all(|index| continues_line(&strikes[..=index])) {
-        let overall = odds.iter().sum();
-        odds.fill(overall);
+        let height: i64 = strikes.iter().map(|strike| i64::from(strike.pitch.above(LOWEST_TUNE))).sum();
+        odds.fill(if height >= 0 { f32::INFINITY } else { f32::NEG_INFINITY });
     }
     let mut evidence: Vec<_> = odds.into_iter().map(Evidence::Odds).collect();
     for (&strike, given) in of_note.iter().zip(given) {
