@@ -26,7 +26,7 @@ static MODEL: Model = Model::new(
 
 const HIGHEST_CAPO: u8 = 12;
 /// The price of a change of position. The network already leans towards staying, so it needs less.
-const LEARNED_MOVE: f32 = 0.5;
+const LEARNED_MOVE: f32 = 0.8;
 const ERGONOMIC_MOVE: f32 = 1.0;
 const ERGONOMIC_FRET: f32 = 0.06;
 

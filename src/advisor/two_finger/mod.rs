@@ -9,9 +9,14 @@ use crate::music::{
     Action, Event, Finger, Hand, Key, LEGATO_OVERLAP, Note, PerHand, Piece, Pitch, PitchSet, Time, chords,
 };
 
+/// The plain work function rule weighs these equally. On real performances, minding the move a little more
+/// travels slightly less.
+const MOVE_WEIGHT: u32 = 3;
+const EXCESS_WEIGHT: u32 = 2;
+
 /// Advises a player who uses one finger of each hand.
 ///
-/// A plan is exactly optimal, and its fingers never cross. Live advice follows the work function rule.
+/// A plan is exactly optimal, and its fingers never cross. Live advice follows a work function rule.
 ///
 /// ```
 /// use whichfinger::{Hand, Key, TwoFinger};
@@ -180,5 +185,4 @@ impl LiveAdvisor for Live {
     }
 }
 
-const MOVE_WEIGHT: u32 = 1;
-const EXCESS_WEIGHT: u32 = 1;
+

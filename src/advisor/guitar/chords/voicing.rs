@@ -109,7 +109,11 @@ fn judge(guitar: &Guitar, chord: &Chord, shape: &Shape) -> Option<Voicing> {
     Some(Voicing {
         frets: frets.to_vec(),
         fingers: frets.iter().zip(grip.fingers).map(|(fret, finger)| fret.map(|_| finger)).collect(),
-        difficulty: sound + hand + grip.effort / 2.0 + contortion(frets, lowest) + strum_cost(frets, lowest, highest)?,
+        difficulty: sound
+            + hand
+            + grip.effort / 2.0
+            + contortion(frets, lowest)
+            + strum_cost(frets, lowest, highest)?,
     })
 }
 
@@ -154,18 +158,22 @@ fn strum_cost(frets: &[Option<u8>], lowest: u8, highest: u8) -> Option<f32> {
         0.0
     };
     let thin = (frets.len().min(FULL_CHORD)).saturating_sub(last + 1 - first);
-    let silent = SILENT_BASS_STRING * first as f32 + SILENT_TOP_STRING * (frets.len() - 1 - last + thin) as f32;
+    let silent =
+        SILENT_BASS_STRING * first as f32 + SILENT_TOP_STRING * (frets.len() - 1 - last + thin) as f32;
     Some(silent + SILENT_INNER_STRING * count(None) + open * count(Some(0)))
 }
 
 /// How far the fingers have to bend around each other and around open strings.
 fn contortion(frets: &[Option<u8>], lowest: u8) -> f32 {
     let arch = |three: &[Option<u8>]| match *three {
-        [Some(below @ 1..), Some(0), Some(above @ 1..)] => ARCH_OVER_OPEN_STRING * f32::from(below.max(above).saturating_sub(2)),
+        [Some(below @ 1..), Some(0), Some(above @ 1..)] => {
+            ARCH_OVER_OPEN_STRING * f32::from(below.max(above).saturating_sub(2))
+        }
         _ => 0.0,
     };
     let is_ahead = |fret: &Option<u8>| *fret >= Some(lowest + 2);
     let mut from_bass = frets.iter().skip_while(|fret| fret.is_none());
-    let reaches_back = from_bass.next().is_some_and(is_ahead) && from_bass.skip_while(|&&fret| fret != Some(lowest)).any(is_ahead);
+    let reaches_back = from_bass.next().is_some_and(is_ahead)
+        && from_bass.skip_while(|&&fret| fret != Some(lowest)).any(is_ahead);
     frets.windows(3).map(arch).sum::<f32>() + if reaches_back { INDEX_BETWEEN_FAR_FINGERS } else { 0.0 }
 }

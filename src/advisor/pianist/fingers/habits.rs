@@ -11,37 +11,36 @@ use crate::music::{Finger, Hand, Note, Piece, Pitch, PitchSet, Time};
 const SHORTEST_PHRASE: usize = 12;
 const REST: Time = Time::from_millis(400);
 
-/// The finger that habit asks for at each strike, given a first fingering.
+/// The price of breaking a habit. A firm one outweighs any belief, and a mild one settles close calls.
+pub(super) const FIRM: f32 = 30.0;
+const MILD: f32 = 7.0;
+
+/// The finger that habit asks for at each strike and the price of another, given a first fingering.
 pub(super) fn habitual(
     piece: &Piece,
     notes: &[Note],
     all: &Strikes,
     hand: Hand,
     first: &[Finger],
-) -> Vec<Option<Finger>> {
-    let mut habits = Habits { fingers: first.to_vec(), is_habit: vec![false; first.len()] };
+) -> Vec<Option<(Finger, f32)>> {
+    let mut habits = Habits { fingers: first.to_vec(), prices: vec![0.0; first.len()] };
     habits.stay_in_position(&all.strikes, hand);
     habits.repeat_chords(&all.strikes);
     habits.repeat_bars(piece, notes, all);
     habits
         .fingers
         .into_iter()
-        .zip(habits.is_habit)
-        .map(|(finger, is_habit)| is_habit.then_some(finger))
+        .zip(habits.prices).map(|habit| Some(habit).filter(|&(_, price)| price > 0.0))
         .collect()
 }
 
 struct Habits {
     fingers: Vec<Finger>,
-    is_habit: Vec<bool>,
+    prices: Vec<f32>,
 }
 
 impl Habits {
-    fn copy(&mut self, from: Range<usize>, to: Range<usize>) {
-        self.fingers.copy_within(from.clone(), to.start);
-        self.is_habit[from].fill(true);
-        self.is_habit[to].fill(true);
-    }
+    
 
     /// Where the whole part, or a whole phrase, fits under five fingers, each key keeps one finger.
     fn stay_in_position(&mut self, strikes: &[Strike], hand: Hand) {
@@ -95,7 +94,7 @@ impl Habits {
             return false;
         };
         fingers.iter_mut().zip(strikes).for_each(|(finger, strike)| *finger = finger_of(&best, strike));
-        self.is_habit[start..][..strikes.len()].fill(true);
+        self.prices[start..][..strikes.len()].fill(FIRM);
         true
     }
 
@@ -103,7 +102,7 @@ impl Habits {
         let chords: Vec<_> = chord_ranges(strikes).collect();
         let pitches = |chord: &Range<usize>| strikes[chord.clone()].iter().map(|strike| strike.pitch);
         for run in chords.chunk_by(|a, b| a.len() > 1 && pitches(a).eq(pitches(b))) {
-            self.agree(run);
+            self.agree(run, FIRM);
         }
     }
 
@@ -122,11 +121,21 @@ impl Habits {
                 alike.entry(rhythm.collect()).or_default().push(range);
             }
         }
-        alike.values().for_each(|bars| self.agree(bars));
+        // The same bar may need other fingers where it is entered or left by another note, as in a scale.
+        let pitch = |index: Option<usize>| all.strikes.get(index?).map(|strike| strike.pitch);
+        let context = |bar: &Range<usize>| (pitch(bar.start.checked_sub(1)), pitch(Some(bar.end)));
+        for in_order in alike.into_values() {
+            let mut by_context = in_order.clone();
+            by_context.sort_by_key(context);
+            by_context.chunk_by(|a, b| context(a) == context(b)).for_each(|bars| self.agree(bars, FIRM));
+            in_order.chunk_by(|a, b| a.end == b.start).for_each(|bars| self.agree(bars, FIRM));
+            self.agree(&in_order, MILD);
+        }
     }
 
-    /// Gives passages of one length their commonest fingering, or on a tie the earliest.
-    fn agree(&mut self, passages: &[Range<usize>]) {
+    /// Gives passages of one length their commonest fingering, or on a tie the earliest, except
+    /// where a stronger habit holds.
+    fn agree(&mut self, passages: &[Range<usize>], price: f32) {
         if passages.len() < 2 {
             return;
         }
@@ -135,7 +144,12 @@ impl Habits {
         if let Some(model) =
             passages.iter().rev().max_by_key(|&passage| counts[&self.fingers[passage.clone()]])
         {
-            passages.iter().for_each(|passage| self.copy(model.clone(), passage.clone()));
+            let model = self.fingers[model.clone()].to_vec();
+            for (index, &finger) in passages.iter().flat_map(|passage| passage.clone().zip(&model)) {
+                if self.prices[index] <= price {
+                    (self.fingers[index], self.prices[index]) = (finger, price);
+                }
+            }
         }
     }
 }

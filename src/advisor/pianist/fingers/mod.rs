@@ -25,9 +25,8 @@ static MODEL: Model = Model::new(
 
 /// The likeliest fingering as a whole is less often right, note for note, than one that also favours each
 /// note's likeliest finger. This is the weight of that belief.
-const BELIEF: f32 = 8.0;
-/// The price of breaking a habit, which is more than any belief is worth.
-const HABIT: f32 = 16.0;
+const BELIEF: f32 = 14.0;
+
 /// Makes a kept finger certain, so that the beliefs around it lead to it.
 const NOT_KEPT: f32 = 20.0;
 
@@ -57,17 +56,17 @@ pub(super) fn plan(
         .for_each(|(note, &strike)| kept[strike] = kept[strike].or(note.written.finger));
 
     let mut costs = learned_costs(strikes, hand, spans);
-    prefer(&mut costs, &kept, NOT_KEPT);
+    prefer(&mut costs, kept.iter().map(|kept| kept.map(|finger| (finger, NOT_KEPT))));
     let beliefs = costs::beliefs(&costs);
     costs.iter_mut().zip(beliefs).for_each(|(costs, belief)| costs.add(|finger| -BELIEF * belief[finger]));
     let first = search(strikes, &costs, &kept, hand, spans);
 
     let fingers: Vec<_> = first.iter().map(|fingering| fingering.finger).collect();
     let habits = habits::habitual(piece, notes, all, hand, &fingers);
-    if habits.iter().zip(fingers).all(|(habit, finger)| habit.is_none_or(|habit| habit == finger)) {
+    if habits.iter().zip(fingers).all(|(habit, finger)| habit.is_none_or(|(habit, _)| habit == finger)) {
         return first;
     }
-    prefer(&mut costs, &habits, HABIT);
+    prefer(&mut costs, habits);
     search(strikes, &costs, &kept, hand, spans)
 }
 
@@ -76,9 +75,9 @@ fn learned_costs(strikes: &[Strike], hand: Hand, spans: &Spans) -> Vec<Costs> {
     (0..strikes.len()).map(|index| Costs::new(scores.row(index), hand, strikes, index, spans)).collect()
 }
 
-fn prefer(costs: &mut [Costs], fingers: &[Option<Finger>], price: f32) {
-    for (costs, preferred) in costs.iter_mut().zip(fingers) {
-        if let Some(preferred) = preferred {
+/// Each preference is a finger, and the price of using any other.
+fn prefer(costs: &mut [Costs], preferences: impl IntoIterator<Item = Option<(Finger, f32)>>) {
+    for (costs, preferred) in costs.iter_mut().zip(preferences) { if let Some((preferred, price)) = preferred {
             costs.add(|finger| if finger == preferred.slot() { 0.0 } else { price });
         }
     }
@@ -118,7 +117,7 @@ pub(super) struct LiveFingers {
     memory: Memory,
     held: Held,
     grip: Grip,
-    last_chord: Vec<Option<Finger>>,
+    last_chord: Vec<Finger>,
 }
 
 impl LiveFingers {
@@ -144,7 +143,7 @@ impl LiveFingers {
         let learned: Vec<_> = range.enumerate().map(learned).collect();
         let mut costs = learned.clone();
         if before.len() > 1 && before == pitches(&self.recent) {
-            prefer(&mut costs, &self.last_chord, HABIT);
+            prefer(&mut costs, self.last_chord.iter().map(|&finger| Some((finger, habits::FIRM))));
         }
 
         let chord = Chord {
@@ -163,7 +162,7 @@ impl LiveFingers {
         let released = (!concession.released.is_empty()).then_some(Flag::Release);
         let flag = concession.rolled.then_some(Flag::Roll).or(released);
         let (fingers, grip) = search.finish();
-        (self.grip, self.last_chord) = (grip, fingers.iter().copied().map(Some).collect());
+        (self.grip, self.last_chord) = (grip, fingers.clone());
         fingers.into_iter().map(|finger| Fingering { finger, flag }).collect()
     }
 }

@@ -9,7 +9,7 @@ use crate::music::{Finger, Hand, Pitch, PitchSet};
 
 const FREE: u8 = u8::MAX;
 /// More than any likelihood or habit is worth, but less than letting go of a held key.
-const WRONG_OCTAVE: f32 = 60.0;
+const WRONG_OCTAVE: f32 = 100.0;
 
 /// The key under each finger that still matters, and the last two fingers used.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

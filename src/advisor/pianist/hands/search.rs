@@ -9,7 +9,7 @@ use crate::music::{Hand, PitchSet};
 const WIDEST_CHORD: u8 = 16;
 /// The price of each limit, in log odds. They are finite because some music has no way to keep them.
 const IMPOSSIBLE: f32 = 24.0;
-const ROLLED: f32 = 1.0;
+const ROLLED: f32 = 2.5;
 const LET_GO: f32 = 3.0;
 /// The network's odds count up to this, so that no opinion outweighs the impossible.
 const SUREST: f32 = 10.0;
