@@ -184,5 +184,3 @@ impl LiveAdvisor for Live {
         vec![Answer { time: event.time, pitch, advice, best: Some(self.work.best()) }]
     }
 }
-
-

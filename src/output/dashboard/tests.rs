@@ -1,1 +1,116 @@
+use ratatui::Terminal;
+use ratatui::backend::TestBackend;
 
+use super::*;
+use crate::advisor::{Advisor, Guitar, Hands, Pianist, Tuning, TwoFinger};
+use crate::music::{Note, Piece, Pitch, Time};
+use crate::output::{ModelKind, Row};
+
+fn piece(pitches: &[i32]) -> Piece {
+    let at = |beat: u64| Time::from_millis(500 * beat);
+    Piece::from_notes(
+        pitches
+            .iter()
+            .zip(0..)
+            .map(|(&pitch, beat)| Note::new(Pitch::clamped(pitch), at(beat), at(beat + 1))),
+    )
+}
+
+/// The characters alone, as on a terminal with no colour.
+fn screen(page: &Page<impl View>, width: u16, height: u16) -> Vec<String> {
+    let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
+    let cells = terminal.draw(|frame| page.draw(frame)).unwrap().buffer.content.clone();
+    cells
+        .chunks(usize::from(width).max(1))
+        .map(|row| row.iter().map(|cell| cell.symbol()).collect())
+        .collect()
+}
+
+#[track_caller]
+fn assert_shows(screen: &[String], phrases: &[&str]) {
+    for phrase in phrases {
+        assert!(screen.iter().any(|line| line.contains(phrase)), "no `{phrase}` on:\n{}", screen.join("\n"));
+    }
+}
+
+fn live(model: ModelKind, advisor: &dyn Advisor, pitches: &[i32]) -> Page<LiveView> {
+    let mut page = Page::new(LiveView::new(model, (model == ModelKind::Guitar).then(Tuning::default)));
+    let mut advisor = advisor.live();
+    let mut answers: Vec<_> =
+        piece(pitches).events().into_iter().flat_map(|event| advisor.hear(event)).collect();
+    answers.extend(advisor.settle());
+    answers
+        .into_iter()
+        .zip(1..)
+        .for_each(|(answer, number)| page.update(Update::Note(Row::live(number, answer))));
+    page.update(Update::Keys(pitches.iter().map(|&pitch| Pitch::clamped(pitch)).collect()));
+    page
+}
+
+fn practice(pitches: &[i32]) -> Page<PracticeView> {
+    let piece = piece(pitches);
+    let plan = Pianist::default().with_hands(Hands::Split(Pitch::MIDDLE_C)).plan(&piece);
+    Page::new(PracticeView::new("scale\u{1B}".into(), Row::all(&piece, &plan).map(|row| vec![row]).collect()))
+}
+
+#[test]
+fn live_play_shows_both_hands_the_totals_and_the_connection() {
+    let mut page = live(ModelKind::TwoFinger, &TwoFinger::default(), &[50, 76]);
+    page.update(Update::Link(Link::Lost("Piano".into())));
+    assert_shows(
+        &screen(&page, 80, 24),
+        &[
+            "○ unplugged: Piano",
+            "│L│",
+            "│R│",
+            "^L",
+            "^R",
+            "travelled 6 semitones · best possible 6",
+            "right hand",
+        ],
+    );
+}
+
+#[test]
+fn live_fingers_show_on_the_keys_and_on_the_fretboard() {
+    let keys = screen(&live(ModelKind::Pianist, &Pianist::default(), &[76]), 80, 24);
+    let row = keys.iter().position(|line| line.contains("│R│")).unwrap();
+    assert!(keys[row + 1].contains(|c: char| c.is_ascii_digit()));
+    assert_shows(
+        &screen(&live(ModelKind::Guitar, &Guitar::default(), &[40, 43]), 80, 24),
+        &["G2: string 6, fret 3", "E2 o║───┼───┼("],
+    );
+}
+
+#[test]
+fn practice_shows_a_crossing_before_it_arrives_and_a_wrong_note_beside_the_right_one() {
+    let mut page = practice(&[60, 62, 64, 65, 67, 69, 71, 72]);
+    assert_shows(
+        &screen(&page, 80, 24),
+        &["scale\u{FFFD}", "Play  C4 R1", "R1∪", "bar 2 ┄", "bar 1 of 2", "r restart"],
+    );
+    page.update(Update::Wrong { pitch: Pitch::clamped(62), expected: PitchSet::default() });
+    assert_shows(&screen(&page, 80, 24), &["D4 is wrong. Play C4 R1", "│R│x│", "│1│x│"]);
+}
+
+#[test]
+fn every_size_of_window_can_be_drawn() {
+    let extremes = [0, 127, 61];
+    let pages = (
+        live(ModelKind::Pianist, &Pianist::default(), &extremes),
+        live(ModelKind::Guitar, &Guitar::default(), &[88]),
+        practice(&extremes),
+    );
+    for (width, height) in [1, 39, 40, 41, 55, 80, 107, 160, 300]
+        .into_iter()
+        .flat_map(|width| [1, 15, 16, 24, 70].map(|height| (width, height)))
+    {
+        for screen in [
+            screen(&pages.0, width, height),
+            screen(&pages.1, width, height),
+            screen(&pages.2, width, height),
+        ] {
+            assert_eq!(screen[0].contains("whichfinger"), width >= SMALLEST.0 && height >= SMALLEST.1);
+        }
+    }
+}

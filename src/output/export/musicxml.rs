@@ -80,9 +80,9 @@ fn insertion(note: Node, advice: &Advice) -> (usize, String) {
     if let Some(at) = visible().find_map(end_tag) {
         return (at, format!("<technical>{mark}</technical>"));
     }
-    // The schema puts notations before these.
+    // The schema puts notations before the last three, and some engravers read only a note's first notations.
     let follower =
-        note.children().find(|child| ["lyric", "play", "listen"].contains(&child.tag_name().name()));
+        note.children().find(|child| ["notations", "lyric", "play", "listen"].contains(&child.tag_name().name()));
     let at = follower.map(|follower| follower.range().start).or(end_tag(note)).unwrap_or(note.range().end);
     (at, format!("<notations><technical>{mark}</technical></notations>"))
 }

@@ -30,7 +30,8 @@ pub(super) fn habitual(
     habits
         .fingers
         .into_iter()
-        .zip(habits.prices).map(|habit| Some(habit).filter(|&(_, price)| price > 0.0))
+        .zip(habits.prices)
+        .map(|habit| Some(habit).filter(|&(_, price)| price > 0.0))
         .collect()
 }
 
@@ -40,8 +41,6 @@ struct Habits {
 }
 
 impl Habits {
-    
-
     /// Where the whole part, or a whole phrase, fits under five fingers, each key keeps one finger.
     fn stay_in_position(&mut self, strikes: &[Strike], hand: Hand) {
         if self.settle_position(strikes, 0, hand) {

@@ -77,7 +77,8 @@ fn learned_costs(strikes: &[Strike], hand: Hand, spans: &Spans) -> Vec<Costs> {
 
 /// Each preference is a finger, and the price of using any other.
 fn prefer(costs: &mut [Costs], preferences: impl IntoIterator<Item = Option<(Finger, f32)>>) {
-    for (costs, preferred) in costs.iter_mut().zip(preferences) { if let Some((preferred, price)) = preferred {
+    for (costs, preferred) in costs.iter_mut().zip(preferences) {
+        if let Some((preferred, price)) = preferred {
             costs.add(|finger| if finger == preferred.slot() { 0.0 } else { price });
         }
     }

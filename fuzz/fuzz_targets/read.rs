@@ -1,0 +1,14 @@
+//! Any bytes give an error or a well-formed piece, and never a panic or a hang.
+
+#![no_main]
+
+use whichfinger::{Advisor, Selection, TwoFinger, read_bytes};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Ok(reading) = read_bytes(bytes, &Selection::default()) else { return };
+    let piece = reading.piece;
+    assert!(piece.notes().is_sorted_by_key(|note| (note.onset, note.pitch)));
+    assert!(piece.notes().iter().all(|note| note.onset <= note.release && piece.position(note).beat.is_finite()));
+    assert!(reading.warnings.iter().all(|warning| !warning.to_string().contains(char::is_control)));
+    assert_eq!(TwoFinger::default().plan(&piece).advice().len(), piece.notes().len());
+});

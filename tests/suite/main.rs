@@ -1,0 +1,16 @@
+//! The library through its public API, and the commands as black boxes.
+
+mod analyze;
+mod documentation;
+mod export;
+mod guitar;
+mod keep;
+mod live;
+mod midi_files;
+mod musicxml;
+mod pianist;
+mod playable;
+mod practice;
+mod solve;
+mod support;
+mod two_finger;
