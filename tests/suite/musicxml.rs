@@ -57,7 +57,14 @@ fn annotating_adds_only_marks_and_twice_changes_nothing() {
         desk.text("once.musicxml")
     });
     assert_eq!(["above", "below"].map(|side| full.matches(side).count()), [10, 5]);
-    assert_has(&full, &["</technical></notations><lyric>", "</articulations><technical><fingering"]);
+    assert_has(
+        &full,
+        &[
+            "</technical></notations><lyric>",
+            "</articulations><technical><fingering",
+            "</notations><notations/>",
+        ],
+    );
     assert!((3..15).contains(&sparse.matches("placement").count()));
 }
 

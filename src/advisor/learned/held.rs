@@ -1,6 +1,9 @@
 use super::{Gatherer, Strike};
 use crate::music::{PitchSet, Time};
 
+/// Bounds the memory for a key that is pressed again and again and never released.
+const MOST_STRIKES_OF_A_KEY: usize = 8;
+
 /// The earlier strikes whose keys are still down, oldest first, each with its index.
 #[derive(Default)]
 pub(crate) struct Held(Vec<(usize, Strike)>);
@@ -19,10 +22,10 @@ impl Held {
     }
 
     pub fn add(&mut self, index: usize, strike: Strike) {
-        match self.0.iter_mut().find(|(_, held)| held.pitch == strike.pitch) {
-            Some(held) if held.1.release >= strike.release => {}
-            Some(held) => *held = (index, strike),
-            None => self.0.push((index, strike)),
+        self.0.push((index, strike));
+        let same_key = || self.0.iter().enumerate().filter(|(_, (_, held))| held.pitch == strike.pitch);
+        if let Some((shortest, _)) = same_key().nth(MOST_STRIKES_OF_A_KEY).and(same_key().min_by_key(|(_, (_, held))| held.release)) {
+            self.0.remove(shortest);
         }
     }
 
@@ -39,13 +42,16 @@ impl Held {
     ///
     /// Returns the strikes that were let go, or `None`, with all still held, if even a free hand can't play.
     pub fn release_until(&mut self, mut can_play: impl FnMut(PitchSet) -> bool) -> Option<Vec<usize>> {
-        let (all, count) = (self.keys(), self.0.len());
-        let choices = std::iter::once(0..0)
-            .chain((0..count).map(|one| one..one + 1))
-            .chain((2..=count).map(|end| 0..end));
-        let without =
-            |gone: &[(usize, Strike)]| gone.iter().fold(all, |keys, (_, strike)| keys.without(strike.pitch));
-        let gone = choices.into_iter().find(|gone| can_play(without(&self.0[gone.clone()])))?;
-        Some(self.0.drain(gone).map(|(index, _)| index).collect())
+        let all = self.keys();
+        if can_play(all) {
+            return Some(Vec::new());
+        }
+        let mut oldest_first = Vec::new();
+        for (_, strike) in &self.0 {
+            oldest_first.extend((!oldest_first.contains(&strike.pitch)).then_some(strike.pitch));
+        }
+        let mut choices = oldest_first.chunks(1).chain((2..=oldest_first.len()).map(|count| &oldest_first[..count]));
+        let gone = choices.find(|gone| can_play(all.difference(gone.iter().copied().collect())))?;
+        Some(self.0.extract_if(.., |(_, strike)| gone.contains(&strike.pitch)).map(|(index, _)| index).collect())
     }
 }

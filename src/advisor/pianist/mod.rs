@@ -11,7 +11,7 @@ pub use hand_size::HandSize;
 pub use hands::Hands;
 pub(crate) use hands::HandsFrom;
 use hands::LiveHands;
-use motion::Follower;
+use motion::HandTracker;
 
 use super::learned::{ChordAdvisor, ChordByChord, Gatherer, Strikes, chord_ranges, per_note};
 use super::{Advice, Advisor, Findings, LiveAdvisor, Plan};
@@ -57,9 +57,9 @@ impl Pianist {
         let advice = by_hand(piece.notes(), &hands, |hand, notes| {
             let all = Strikes::of_hand(notes, hand);
             let fingerings = fingers::plan(piece, notes, &all, hand, &spans);
-            let (mut follower, mut advice) = (Follower::new(hand), Vec::with_capacity(fingerings.len()));
+            let (mut tracker, mut advice) = (HandTracker::new(hand), Vec::with_capacity(fingerings.len()));
             for chord in chord_ranges(&all.strikes) {
-                advice.extend(follower.advise(&all.strikes[chord.clone()], &fingerings[chord], &spans));
+                advice.extend(tracker.advise(&all.strikes[chord.clone()], &fingerings[chord], &spans));
             }
             per_note(&all.of_note, &all.strikes, &advice)
         });
@@ -123,7 +123,7 @@ impl Advisor for Pianist {
     fn live(&self) -> Box<dyn LiveAdvisor> {
         ChordByChord::boxed(Live {
             hands: LiveHands::new(self.hands, self.hand_size),
-            fingers: PerHand(Hand::BOTH.map(|hand| (LiveFingers::new(hand), Follower::new(hand)))),
+            fingers: PerHand(Hand::BOTH.map(|hand| (LiveFingers::new(hand), HandTracker::new(hand)))),
             spans: Spans::new(self.hand_size),
         })
     }
@@ -131,17 +131,17 @@ impl Advisor for Pianist {
 
 struct Live {
     hands: LiveHands,
-    fingers: PerHand<(LiveFingers, Follower)>,
+    fingers: PerHand<(LiveFingers, HandTracker)>,
     spans: Spans,
 }
 
 impl ChordAdvisor for Live {
     fn advise(&mut self, chord: &[Note], keys: &Gatherer) -> Vec<Advice> {
         by_hand(chord, &self.hands.assign(chord, keys), |hand, notes| {
-            let (fingers, follower) = &mut self.fingers[hand];
+            let (fingers, tracker) = &mut self.fingers[hand];
             let fingerings = fingers.choose(notes, keys, &self.spans);
             let recent = fingers.recent();
-            let advice: Vec<_> = follower.advise(recent.newest(), &fingerings, &self.spans).collect();
+            let advice: Vec<_> = tracker.advise(recent.newest(), &fingerings, &self.spans).collect();
             per_note(&recent.places().collect::<Vec<_>>(), recent.newest(), &advice)
         })
     }

@@ -11,7 +11,10 @@ const RESTING: [i32; 5] = [0, 2, 4, 5, 7];
 /// A thumb passes under, or a finger over, by no more than this.
 const WIDEST_CROSSING: i32 = 7;
 
-pub(super) struct Follower {
+/// A reach that carries the hand this far leaves it in another position.
+const NEW_POSITION: u32 = 4;
+
+pub(super) struct HandTracker {
     hand: Hand,
     /// Where the thumb would rest, in semitones outwards of middle C.
     place: Option<i32>,
@@ -19,7 +22,7 @@ pub(super) struct Follower {
     last_single: Option<(Pitch, Finger)>,
 }
 
-impl Follower {
+impl HandTracker {
     pub fn new(hand: Hand) -> Self {
         Self { hand, place: None, last_single: None }
     }
@@ -45,7 +48,7 @@ impl Follower {
         let single = (chord.len() == 1).then(|| (chord[0].pitch, fingerings[0].finger));
         let motion = match std::mem::replace(&mut self.last_single, single).zip(single) {
             Some(((from, before), (to, finger))) => {
-                between_notes(before, finger, hand.outward(from, to), spans)
+                between_notes(before, finger, hand.outward(from, to), distance, spans)
             }
             None => (distance > 2).then_some(Motion::Shift),
         };
@@ -59,11 +62,19 @@ impl Follower {
     }
 }
 
-fn between_notes(before: Finger, finger: Finger, interval: i32, spans: &Spans) -> Option<Motion> {
+fn between_notes(
+    before: Finger,
+    finger: Finger,
+    interval: i32,
+    distance: u32,
+    spans: &Spans,
+) -> Option<Motion> {
     match (before == Finger::THUMB, finger == Finger::THUMB) {
         (false, true) if (1..=WIDEST_CROSSING).contains(&interval) => Some(Motion::ThumbUnder),
         (true, false) if (-WIDEST_CROSSING..0).contains(&interval) => Some(Motion::CrossOver),
         _ if interval == 0 => (before != finger).then_some(Motion::Shift),
-        _ => (!spans.can_hold(before.slot(), finger.slot(), interval)).then_some(Motion::Shift),
+        _ if !spans.can_hold(before.slot(), finger.slot(), interval) => Some(Motion::Shift),
+        // Between the thumb and the little finger the hand only opens, as in a broken octave.
+        _ => (distance >= NEW_POSITION && before.slot().abs_diff(finger.slot()) < 4).then_some(Motion::Shift),
     }
 }

@@ -9,14 +9,9 @@ use crate::music::{
     Action, Event, Finger, Hand, Key, LEGATO_OVERLAP, Note, PerHand, Piece, Pitch, PitchSet, Time, chords,
 };
 
-/// The plain work function rule weighs these equally. On real performances, minding the move a little more
-/// travels slightly less.
-const MOVE_WEIGHT: u32 = 3;
-const EXCESS_WEIGHT: u32 = 2;
-
 /// Advises a player who uses one finger of each hand.
 ///
-/// A plan is exactly optimal, and its fingers never cross. Live advice follows a work function rule.
+/// A plan is exactly optimal, and its fingers never cross. Live advice follows the work function rule.
 ///
 /// ```
 /// use whichfinger::{Hand, Key, TwoFinger};
@@ -174,10 +169,11 @@ impl LiveAdvisor for Live {
         let Action::Press { pitch, .. } = event.action else { return Vec::new() };
         self.work.push(pitch.into());
         let key = pitch.number();
-        // The move itself, plus what the position that it leaves costs beyond the optimum.
+        // The move itself, plus what the position that it leaves costs beyond the optimum. Any more
+        // weight on the move, and the idle finger would never come to help with a trill.
         let cost = |moving: u8, idle: u8| {
             let distance = u32::from(moving.abs_diff(key));
-            (MOVE_WEIGHT * distance + EXCESS_WEIGHT * u32::from(self.work.excess(idle)), distance)
+            (distance + u32::from(self.work.excess(idle)), distance)
         };
         let (hand, distance) = self.fingers.play(key, |low, high| cost(high, low) < cost(low, high));
         let advice = Advice { distance, ..Advice::new(hand, Finger::INDEX) }.added_to(&mut self.total);

@@ -11,7 +11,7 @@ use crate::advisor::{Advice, Plan};
 use crate::input::ReadError;
 use crate::input::midi::{MidiFile, TrackEvents};
 use crate::input::score::TICKS_PER_QUARTER;
-use crate::music::{Action, Channel, DEFAULT_TEMPO, Hand, Note, Part, PerHand, Piece, Pitch, Tick};
+use crate::music::{Action, Channel, DEFAULT_TEMPO, Hand, Note, Part, PerHand, Piece, Pitch, Signature, Tick};
 use crate::output::smf::{self, Track};
 
 struct Split<'a> {
@@ -28,6 +28,10 @@ fn program_change<'a>(channel: Channel, program: u8) -> TrackEventKind<'a> {
         channel: channel.wire().into(),
         message: MidiMessage::ProgramChange { program: program.into() },
     }
+}
+
+fn time_signature<'a>(signature: Signature) -> MetaMessage<'a> {
+ MetaMessage::TimeSignature(signature.beats as u8, signature.unit.ilog2() as u8, 24, 8)
 }
 
 impl<'a> Split<'a> {
@@ -72,7 +76,8 @@ pub(crate) fn from_midi(bytes: &[u8], piece: &Piece, plan: &Plan) -> Result<Vec<
     let mut start = Tick(0);
     for (index, events) in file.tracks().enumerate() {
         if file.sequential {
-            mover.split.conductor.add(start, TrackEventKind::Meta(MetaMessage::Tempo(DEFAULT_TEMPO.into())));
+            let defaults = [MetaMessage::Tempo(DEFAULT_TEMPO.into()), time_signature(Signature::COMMON)];
+            defaults.into_iter().for_each(|meta| mover.split.conductor.add(start, TrackEventKind::Meta(meta)));
         }
         let has_notes = piece.parts.binary_search_by_key(&index, |part| part.track.into()).is_ok();
         let role = match (is_split[index], has_notes) {
@@ -186,8 +191,7 @@ pub(crate) fn from_score(whole: &Piece, piece: &Piece, plan: &Plan) -> Result<Ve
         split.conductor.add(tick, TrackEventKind::Meta(MetaMessage::Tempo(tempo.into())));
     }
     for (tick, signature) in whole.meter.exact_signatures() {
-        let meta = MetaMessage::TimeSignature(signature.beats as u8, signature.unit.ilog2() as u8, 24, 8);
-        split.conductor.add(tick, TrackEventKind::Meta(meta));
+        split.conductor.add(tick, TrackEventKind::Meta(time_signature(signature)));
     }
     let mut others = BTreeMap::new();
     for note @ &Note { pitch, velocity, .. } in whole.notes() {

@@ -81,8 +81,9 @@ fn insertion(note: Node, advice: &Advice) -> (usize, String) {
         return (at, format!("<technical>{mark}</technical>"));
     }
     // The schema puts notations before the last three, and some engravers read only a note's first notations.
-    let follower =
-        note.children().find(|child| ["notations", "lyric", "play", "listen"].contains(&child.tag_name().name()));
+    let follower = note
+        .children()
+        .find(|child| ["notations", "lyric", "play", "listen"].contains(&child.tag_name().name()));
     let at = follower.map(|follower| follower.range().start).or(end_tag(note)).unwrap_or(note.range().end);
     (at, format!("<notations><technical>{mark}</technical></notations>"))
 }
