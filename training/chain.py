@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from examples import Batch, Fact
 from torch import Tensor, nn
+
+from examples import Batch, Fact
 
 WIDEST = 24
 STRAINS = 3

@@ -7,9 +7,10 @@ likelihood, and the networks that ship learn the teachers' joint opinion of ever
 import chain
 import numpy as np
 import torch
-from examples import Batch, Examples, Fact, Kind, Rows
 from network import Network, Recipe, mean_where
 from torch import Tensor
+
+from examples import Batch, Examples, Fact, Kind, Rows
 
 TEACHERS = 10
 TEACHER = Recipe(embedded=96, hidden=32, layers=1, steps=1500, dropout=0.3, weight_decay=1.0, blanking=0.5)
@@ -29,7 +30,9 @@ def teach(examples: Examples, strains: Tensor, recipe: Recipe) -> Network:
     pieces, drills = examples.rows(Kind.ORIGINAL, Kind.CHANGED, marked=True), examples.rows(Kind.DRILL)
 
     def next_loss() -> Tensor:
-        batch = examples.batch(np.concatenate([examples.windows(pieces, 44, WINDOW), examples.windows(drills, 4, WINDOW)]))
+        batch = examples.batch(
+            np.concatenate([examples.windows(pieces, 44, WINDOW), examples.windows(drills, 4, WINDOW)])
+        )
         scores = chain.scores(network(batch.inputs), batch, strains)
         marked = chain.beliefs(chain.obeying(scores, marks(batch)))
         return chain.loss_towards(scores, *marked) / (marks(batch) > 0).sum()

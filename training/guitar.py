@@ -1,9 +1,10 @@
 """Which string plays each note: a score for the string, plus one for the fret that it would take."""
 
 import torch
-from examples import Batch, Examples, Fact, Kind
 from network import Network, Recipe, mean_where
 from torch import Tensor, nn
+
+from examples import Batch, Examples, Fact, Kind
 
 OPEN_STRINGS = torch.tensor([64, 59, 55, 50, 45, 40])
 FRETS = 25

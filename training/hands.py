@@ -1,8 +1,9 @@
 """Which hand plays each note: the log odds of the right one."""
 
-from examples import Examples, Fact, Kind
 from network import Network, Recipe, mean_where
 from torch import Tensor, nn
+
+from examples import Examples, Fact, Kind
 
 WHOLE = Recipe(embedded=96, hidden=64, layers=2, steps=13_000, dropout=0.15, weight_decay=0.08, blanking=0.12)
 LIVE = Recipe(embedded=128, hidden=96, layers=2, steps=13_000, dropout=0.15, weight_decay=0.08, blanking=0.12)

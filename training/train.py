@@ -13,6 +13,7 @@ import fingers
 import guitar
 import hands
 import torch
+
 from examples import Examples
 
 ROOT = Path(__file__).resolve().parent.parent

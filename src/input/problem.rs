@@ -128,6 +128,7 @@ pub(crate) fn dance(bytes: &[u8]) -> Result<Vec<u8>, ProblemError> {
     const WORDS: [&str; 4] = ["up", "left", "down", "right"];
     const SIGNS: [&str; 4] = ["1uU↑⬆⇧^", "2lL←⬅⇦<", "3dD↓⬇⇩vV", "4rR→➡⇨>"];
     let text = text::decode(bytes);
+    opening::<1>(&mut tokens(&text), "the panels, as in `1 2 2 4 0` or `U L L R`")?;
     let (mut tokens, mut panels) = (tokens(&text), Vec::new());
     for token in tokens.by_ref().take_while(|token| token.text != "0") {
         let word = WORDS.iter().position(|word| word.eq_ignore_ascii_case(token.text));

@@ -94,6 +94,8 @@ impl Action {
         }
     }
 
+    pub(crate) const ALL_NOTES_OFF: Self = Self::Control { controller: 123, value: 0 };
+
     /// Whether this is MIDI's All Sound Off or All Notes Off.
     pub(crate) fn releases_all(self) -> bool {
         matches!(self, Self::Control { controller: 120 | 123, .. })

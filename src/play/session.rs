@@ -205,6 +205,8 @@ impl<A: Activity> Running<A> {
         for (channel, down) in (0..).map(Channel::from_wire).zip(self.state.down) {
             down.iter().for_each(|pitch| self.hear(channel, Action::Release { pitch }));
         }
+        // A key whose release was lost counts as pressed twice, and one release wouldn't lift it.
+        self.session.activity.hear(Event::new(self.state.now, Action::ALL_NOTES_OFF), &mut self.pending);
     }
 
     fn warn(&mut self, text: String) {

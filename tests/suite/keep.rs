@@ -18,7 +18,7 @@ fn our_own_csv_comes_back_unchanged() {
 #[test]
 fn a_row_means_the_same_however_it_is_saved() {
     let utf16: Vec<u8> = "\u{FEFF}n\tfinger\r\n5\t1\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let sheets: [&[u8]; 8] = [
+    let sheets: [&[u8]; 9] = [
         b"n,finger\n5,1\n",
         b"\xEF\xBB\xBFMy fingers;;\r\n;;\r\n\r\nTime;Note;Hand;Finger\r\n2,00;g4;right;1,0\r\n;;;\r\n",
         b"sep=;\nBAR;BEAT;PITCH;FINGER\n2;1;67;1",
@@ -27,6 +27,7 @@ fn a_row_means_the_same_however_it_is_saved() {
         b"n,time,note,finger\n99,2.01,G4,1\n",
         b"n,beat,bar,hand,finger\n5,01-Jan,2,,1\n6,,,,\n",
         &utf16,
+        "n,finger\n５,１\n".as_bytes(),
     ];
     let expected = desk().with("k.csv", sheets[0]).rows(&format!("{ANALYZE} --keep k.csv"));
     assert_eq!(shown(&expected[..6], &["finger"]), "1 2 3 4 1 2");
@@ -64,6 +65,7 @@ fn bad_rows_are_reported_by_line() {
             .count(),
         5
     );
+    desk().with("k.csv", "n,finger\n").run(&format!("{ANALYZE} --keep k.csv")).says(0, &["nothing is kept"]);
     desk().with("k.csv", "a,b\n1,2\n").run(&format!("{ANALYZE} --keep k.csv")).says(1, &["k.csv", "header"]);
 }
 

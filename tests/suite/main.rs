@@ -5,6 +5,7 @@ mod documentation;
 mod export;
 mod guitar;
 mod keep;
+mod layers;
 mod live;
 mod midi_files;
 mod musicxml;

@@ -19,6 +19,7 @@ fn a_mistake_gets_its_line_and_token() {
         ("piano", "C4 E4\n99999999999\nD4", "line 2: `99999999999` promises"),
         ("piano", "C4 E4\n1\nD4 E4", "line 3: `E4` is one too many"),
         ("piano", "", "stops too soon"),
+        ("dance", " \n", "stops too soon"),
         ("dance", "1 2\n5 0", "line 2: `5`"),
         ("dance", "1 0\n2", "line 2: `2` comes after"),
         ("guitar", "2 3\nE A\nC E G", "line 1: `3` chord notes can't all sound on 2 strings"),
@@ -43,7 +44,7 @@ fn least_effort(feet: [u8; 2], panels: &[u8]) -> u64 {
 #[test]
 fn dance_is_exact_and_its_plan_adds_up() {
     let (desk, mut rng) = (Desk::new(), fastrand::Rng::with_seed(2342));
-    for length in (0..40).map(|case| case % 14) {
+    for length in (0..40).map(|case| 1 + case % 13) {
         let panels: Vec<_> = (0..length).map(|_| rng.u8(1..=4)).collect();
         let output = desk
             .pipe(panels.iter().map(|panel| format!("{panel} ")).collect::<String>(), "solve dance --plan")

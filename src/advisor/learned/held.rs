@@ -24,7 +24,9 @@ impl Held {
     pub fn add(&mut self, index: usize, strike: Strike) {
         self.0.push((index, strike));
         let same_key = || self.0.iter().enumerate().filter(|(_, (_, held))| held.pitch == strike.pitch);
-        if let Some((shortest, _)) = same_key().nth(MOST_STRIKES_OF_A_KEY).and(same_key().min_by_key(|(_, (_, held))| held.release)) {
+        if let Some((shortest, _)) =
+            same_key().nth(MOST_STRIKES_OF_A_KEY).and(same_key().min_by_key(|(_, (_, held))| held.release))
+        {
             self.0.remove(shortest);
         }
     }
@@ -50,8 +52,14 @@ impl Held {
         for (_, strike) in &self.0 {
             oldest_first.extend((!oldest_first.contains(&strike.pitch)).then_some(strike.pitch));
         }
-        let mut choices = oldest_first.chunks(1).chain((2..=oldest_first.len()).map(|count| &oldest_first[..count]));
+        let mut choices =
+            oldest_first.chunks(1).chain((2..=oldest_first.len()).map(|count| &oldest_first[..count]));
         let gone = choices.find(|gone| can_play(all.difference(gone.iter().copied().collect())))?;
-        Some(self.0.extract_if(.., |(_, strike)| gone.contains(&strike.pitch)).map(|(index, _)| index).collect())
+        Some(
+            self.0
+                .extract_if(.., |(_, strike)| gone.contains(&strike.pitch))
+                .map(|(index, _)| index)
+                .collect(),
+        )
     }
 }

@@ -66,6 +66,9 @@ impl Sheet {
                 Err(why) => sheet.complaints.push((line, format!("{why}; the row is ignored"))),
             }
         }
+        if sheet.rows.is_empty() && sheet.complaints.is_empty() {
+            sheet.complaints.push((1, "no row has a hand or a finger, so nothing is kept".into()));
+        }
         Some(sheet)
     }
 }
@@ -146,7 +149,11 @@ fn hand(cell: &str) -> Option<Hand> {
 
 /// The last point or comma is the decimal one.
 fn decimal(cell: &str) -> Option<f64> {
-    let cell = cell.replace(|c: char| c.is_whitespace() || matches!(c, '\'' | '’'), "");
+    // Japanese and Chinese input methods type full-width digits.
+    let narrow =
+        |c: char| if ('！'..='～').contains(&c) { char::from((u32::from(c) - 0xFEE0) as u8) } else { c };
+    let cell: String =
+        cell.chars().map(narrow).filter(|&c| !c.is_whitespace() && !matches!(c, '\'' | '’')).collect();
     let (whole, fraction) = cell.rsplit_once(['.', ',']).unwrap_or((&cell, "0"));
     format!("{}.{fraction}", whole.replace(['.', ','], ""))
         .parse()

@@ -11,7 +11,9 @@ use crate::advisor::{Advice, Plan};
 use crate::input::ReadError;
 use crate::input::midi::{MidiFile, TrackEvents};
 use crate::input::score::TICKS_PER_QUARTER;
-use crate::music::{Action, Channel, DEFAULT_TEMPO, Hand, Note, Part, PerHand, Piece, Pitch, Signature, Tick};
+use crate::music::{
+    Action, Channel, DEFAULT_TEMPO, Hand, Note, Part, PerHand, Piece, Pitch, Signature, Tick,
+};
 use crate::output::smf::{self, Track};
 
 struct Split<'a> {
@@ -31,7 +33,7 @@ fn program_change<'a>(channel: Channel, program: u8) -> TrackEventKind<'a> {
 }
 
 fn time_signature<'a>(signature: Signature) -> MetaMessage<'a> {
- MetaMessage::TimeSignature(signature.beats as u8, signature.unit.ilog2() as u8, 24, 8)
+    MetaMessage::TimeSignature(signature.beats as u8, signature.unit.ilog2() as u8, 24, 8)
 }
 
 impl<'a> Split<'a> {
@@ -77,7 +79,9 @@ pub(crate) fn from_midi(bytes: &[u8], piece: &Piece, plan: &Plan) -> Result<Vec<
     for (index, events) in file.tracks().enumerate() {
         if file.sequential {
             let defaults = [MetaMessage::Tempo(DEFAULT_TEMPO.into()), time_signature(Signature::COMMON)];
-            defaults.into_iter().for_each(|meta| mover.split.conductor.add(start, TrackEventKind::Meta(meta)));
+            defaults
+                .into_iter()
+                .for_each(|meta| mover.split.conductor.add(start, TrackEventKind::Meta(meta)));
         }
         let has_notes = piece.parts.binary_search_by_key(&index, |part| part.track.into()).is_ok();
         let role = match (is_split[index], has_notes) {

@@ -134,9 +134,9 @@ impl Side {
             intervals[side.length] = interval;
         }
         inputs.blank(5 * NEIGHBOURS.saturating_sub(side.length));
-        for nearest in 1..=2 {
+        for (nearest, interval) in (1..=2).zip(&intervals[1..]) {
             inputs.one_of(
-                if nearest > side.length { 27 } else { (intervals[nearest].clamp(-13, 13) + 13) as usize },
+                if nearest > side.length { 27 } else { ((*interval).clamp(-13, 13) + 13) as usize },
                 28,
             );
         }
