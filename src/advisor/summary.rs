@@ -18,7 +18,7 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, advice: &Advice) {
         self.notes[advice.hand] += 1;
         self.distance[advice.hand] += u64::from(advice.distance);

@@ -41,7 +41,7 @@ pub(super) struct Offers<S> {
 }
 
 impl<S: Copy + Eq + Hash> Offers<S> {
-    #[inline]
+    #[inline(always)]
     pub fn offer(&mut self, state: S, choice: u8, cost: f32) {
         let (link, cost) = (Link::new(self.parent.0, choice), self.parent.1 + cost);
         match self.places.entry(state) {

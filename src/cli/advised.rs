@@ -50,7 +50,7 @@ fn complaints(
     for (index, line) in lines {
         let (note, advice) = (&piece.notes()[index], &plan.advice()[index]);
         let place = || format!("{} in bar {}", note.pitch, piece.bar(note));
-        if note.written.finger.is_some_and(|finger| finger != advice.finger) {
+        if note.written.kept_finger.is_some_and(|finger| finger != advice.finger) {
             complaints.push((
                 line,
                 format!("{} can't be played with another finger than the note that it doubles", place()),

@@ -6,7 +6,7 @@ use super::options::InstrumentArgs;
 use super::terminal;
 use crate::advisor::guitar::chords::{Chord, voicings};
 use crate::music::PitchClass;
-use crate::output::{Format, diagram};
+use crate::output::{self, Format, diagram};
 
 /// Show the easiest ways to play a chord on a guitar or another fretted instrument
 #[derive(clap::Args)]
@@ -64,19 +64,27 @@ impl Args {
 
     fn chords(&self) -> Result<Vec<(String, Chord)>> {
         let joined = self.names.join(" ");
-        let words = joined.split([' ', ',']).filter(|word| !word.is_empty());
-        let notes = words.map(str::parse).collect::<Result<Vec<PitchClass>, _>>().unwrap_or_default();
-        if notes.len() > 1 {
-            return Ok(vec![(joined, Chord::of_notes(&notes))]);
+        let words: Vec<_> = joined.split([' ', ',']).filter(|word| !word.is_empty()).collect();
+        // C4 E4 G4 are notes, but E5 A5 and C7 F7 are chords.
+        let note =
+            |word: &&str| word.strip_suffix(['2', '3', '4']).unwrap_or(word).parse::<PitchClass>().ok();
+        if let Some(notes @ [_, _, ..]) = words.iter().map(note).collect::<Option<Vec<_>>>().as_deref() {
+            if self.format == Format::Table && !starts_with_third(notes) {
+                output::note(format!(
+                    "`{joined}` is read as the notes of one chord; for a chord on each, start with `{}maj`",
+                    notes[0]
+                ));
+            }
+            return Ok(vec![(joined.clone(), Chord::of_notes(notes))]);
         }
-        let each = self
-            .names
-            .iter()
-            .map(|name| name.parse().map(|chord| (name.clone(), chord)))
-            .collect::<Result<Vec<_>, _>>();
-        // "A minor" and "C maj7" are one chord each.
-        Ok(each.or_else(|error| {
-            joined.parse().map(|chord| vec![(joined.clone(), chord)]).map_err(|_: crate::OptionError| error)
-        })?)
+        let named = |name: &str| name.parse().map(|chord| (name.to_owned(), chord));
+        // "A minor" and "C7(b9, b13)" are one chord each.
+        let each = words.iter().map(|word| named(word)).collect::<Result<Vec<_>, _>>();
+        Ok(each.or_else(|error| named(&joined).map(|one| vec![one]).map_err(|_| error))?)
     }
+}
+
+/// Whether the first two notes are a third apart, which a list of chords seldom is.
+fn starts_with_third(notes: &[PitchClass]) -> bool {
+    [3, 4].into_iter().any(|third| notes[0].up(third) == notes[1])
 }

@@ -18,8 +18,10 @@ use std::io;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use clap::error::{ContextKind, ContextValue};
 use clap::{Parser, Subcommand};
 
+use crate::music::printable;
 use crate::output::complain;
 
 /// Tells a player which hand and finger to use, from a MIDI file, a score or a MIDI keyboard
@@ -69,9 +71,22 @@ fn wrong_call<T>(message: impl ToString) -> Result<T> {
 #[error("some files could not be used")]
 struct AlreadyReported;
 
+/// A file in the place of a command gets the command that it needs.
+fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|mut error| {
+        if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
+            && word.contains(['.', ':', '/'])
+        {
+            let tip = format!("to get advice on a file, run `whichfinger analyze {}`", printable(word));
+            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+        }
+        error.exit()
+    })
+}
+
 /// Runs the command in this process's arguments, and gives its exit status.
 pub fn run() -> ExitCode {
-    let result = match Cli::parse().command {
+    let result = match parse().command {
         Command::Analyze(args) => args.run(),
         Command::Live(args) => args.run(),
         Command::Practice(args) => args.run(),

@@ -65,6 +65,9 @@ pub(super) struct ModelArgs {
     hand_size: Option<HandSize>,
     #[command(flatten)]
     instrument: InstrumentArgs,
+    /// Guitar: prefer open strings and low frets, as a beginner does
+    #[arg(long)]
+    open_position: bool,
 }
 
 pub(super) fn two_notes(text: &str) -> Result<(Pitch, Pitch)> {
@@ -97,6 +100,7 @@ impl ModelArgs {
             ("--hands", self.hands.is_some(), ModelKind::Pianist),
             ("--hand-size", self.hand_size.is_some(), ModelKind::Pianist),
             ("--tuning", self.instrument.tuning.is_some(), ModelKind::Guitar),
+            ("--open-position", self.open_position, ModelKind::Guitar),
             ("--capo", self.instrument.capo.is_some(), ModelKind::Guitar),
         ];
         options
@@ -116,7 +120,7 @@ impl ModelArgs {
                     .with_hands(self.hands.unwrap_or_default())
                     .with_hand_size(self.hand_size.unwrap_or_default()),
             ),
-            ModelKind::Guitar => Box::new(guitar),
+            ModelKind::Guitar => Box::new(guitar.with_open_position(self.open_position)),
         };
         Ok(Model { kind, advisor, tuning })
     }

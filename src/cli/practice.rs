@@ -90,10 +90,18 @@ impl Args {
             return Ok(lines.finish(&Ending { outcome, dropped: 0, warnings: advised.warnings })?);
         }
         if lesson.rows.is_empty() {
-            return Err(files::about(
-                path,
-                "--hand, --bars and --range leave no note to practise; `analyze --model pianist` shows each note's hand",
-            ));
+            let why = match self.hand.filter(|_| lesson.out_of_range.is_empty()) {
+                Some(hand) => {
+                    let split = if hand == Hand::Left { "C8" } else { "C0" };
+                    format!(
+                        "all these notes are for the {} hand; leave out --hand, or give them to the {} with --hands split:{split}",
+                        hand.other().word(),
+                        hand.word()
+                    )
+                }
+                None => "every one is outside --range".to_owned(),
+            };
+            return Err(files::about(path, format!("there is no note to practise: {why}")));
         }
         // --track and --channel choose among the piece's notes. The player may send on any channel.
         let mut selection = Selection::default();

@@ -39,7 +39,7 @@ pub(super) fn identify(bytes: &[u8]) -> Result<SourceKind, ReadError> {
         return Ok(SourceKind::Midi);
     }
     if bytes.is_empty() {
-        return refuse("an empty file", "download or save it again");
+        return refuse("an empty file", "whatever wrote or downloaded it may have failed, so try that again");
     }
     if has(0, b"PK\x03\x04") {
         return Ok(SourceKind::ZippedScore);

@@ -8,9 +8,21 @@ pub(crate) struct Written {
     pub spelling: Option<Spelling>,
     /// The hand of its staff.
     pub hand: Option<Hand>,
-    /// The hand that the player insists on, wherever the others come from.
-    pub kept_hand: Option<Hand>,
+    /// The finger printed on it.
     pub finger: Option<Finger>,
+    /// What the player insists on, over anything that the file says.
+    pub kept_hand: Option<Hand>,
+    pub kept_finger: Option<Finger>,
+}
+
+impl Written {
+    pub fn fixed_finger(&self) -> Option<Finger> {
+        self.kept_finger.or(self.finger)
+    }
+
+    pub fn is_kept(&self) -> bool {
+        self.kept_hand.is_some() || self.kept_finger.is_some()
+    }
 }
 
 /// One key, from its press to its release.
@@ -54,7 +66,7 @@ impl Note {
     /// The same note, for the pianist to play with this hand and, if given, this finger.
     #[must_use]
     pub fn keeping(mut self, hand: Hand, finger: Option<Finger>) -> Self {
-        (self.written.kept_hand, self.written.finger) = (Some(hand), finger);
+        (self.written.kept_hand, self.written.kept_finger) = (Some(hand), finger);
         self
     }
 

@@ -12,7 +12,7 @@ struct Stretch {
 
 impl Stretch {
     fn micros_at(&self, tick: Tick) -> f64 {
-        self.micros + (tick.0 - self.start.0) as f64 * self.micros_per_tick
+        self.micros + (tick.0 - self.start.0) as i64 as f64 * self.micros_per_tick
     }
 }
 
@@ -40,7 +40,8 @@ impl TempoMap {
     #[inline]
     pub fn time(&self, tick: Tick) -> Time {
         let stretch = &self.stretches[self.stretches.partition_point(|stretch| stretch.start <= tick) - 1];
-        Time::from_micros((stretch.micros_at(tick) + 0.5) as u64)
+        // Through signed numbers, which convert in one instruction.
+        Time::from_micros((stretch.micros_at(tick) + 0.5) as i64 as u64)
     }
 
     /// The nearest tick.

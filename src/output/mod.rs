@@ -14,4 +14,4 @@ mod table;
 pub(crate) mod update;
 
 pub(crate) use row::{Format, Layout, ModelKind, Row, RowWriter};
-pub(crate) use style::{complain, warn};
+pub(crate) use style::{complain, note, warn};

@@ -33,7 +33,7 @@ pub(crate) fn complain(message: impl Display) {
     tell("error", AnsiColor::Red, message);
 }
 
-pub(super) fn note(message: impl Display) {
+pub(crate) fn note(message: impl Display) {
     tell("note", AnsiColor::Green, message);
 }
 

@@ -41,9 +41,12 @@ impl Table {
         let ([number, bar, total], advice) = (self.widths, row.advice);
         write!(out, "{:>number$} ", row.number)?;
         match row.position {
-            Some(position) => {
-                write!(out, "{:>bar$} {:>6.2}", position.bar, (position.beat * 100.0 + 1e-6).floor() / 100.0)?
-            }
+            Some(position) => write!(
+                out,
+                "{:>bar$} {:>6.2}",
+                position.bar,
+                position.beat.min(position.beat.floor() + 0.99)
+            )?,
             None => write!(out, "{:>9.3}", row.time.seconds())?,
         }
         let colour = style::of_hand(advice.hand);

@@ -7,6 +7,8 @@ fn first_chords_are_the_usual_ones() {
         ("C E G", "[null,3,2,0,1,0]:[null,3,2,0,1,0]"),
         ("A minor", "[null,0,2,2,1,0]:[null,0,2,3,1,0]"),
         ("F", "[1,3,3,2,1,1]:[1,3,4,2,1,1]"),
+        ("C4 E4 G4", "[null,3,2,0,1,0]:[null,3,2,0,1,0]"),
+        ("G5", "[3,5,5,null,null,null]:[1,3,4,null,null,null]"),
         ("D --capo 2", "[null,3,2,0,1,0]:[null,3,2,0,1,0]"),
         ("C --tuning ukulele", "[0,0,0,3]:[0,0,0,3]"),
         ("Dsus4 --tuning dadgad", "[0,0,0,0,0,0]:[0,0,0,0,0,0]"),
@@ -77,6 +79,12 @@ fn notes_with_no_place_are_flagged_and_a_tuning_is_suggested() {
     );
     let rows = desk.rows("analyze full.mid --model guitar");
     assert_eq!((rows.len(), rows.iter().filter(|row| row["flag"] == "no-string").count()), (7, 1));
+}
+
+#[test]
+fn open_position_keeps_a_simple_tune_on_the_first_frets() {
+    let rows = Desk::new().rows("analyze sample:twinkle-twinkle --model guitar --open-position --bars 1-2");
+    assert_eq!(shown(&rows[..3], &["string", "fret", "finger"]), "2:1:1 2:1:1 1:3:3");
 }
 
 #[test]

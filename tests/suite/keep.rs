@@ -66,6 +66,10 @@ fn bad_rows_are_reported_by_line() {
         5
     );
     desk().with("k.csv", "n,finger\n").run(&format!("{ANALYZE} --keep k.csv")).says(0, &["nothing is kept"]);
+    desk()
+        .with("k.csv", "measure,beat,note,finger\n2,1,G#4,1")
+        .run(&format!("{ANALYZE} --keep k.csv"))
+        .says(0, &["G4 on 1.00, A4 on 2.00"]);
     desk().with("k.csv", "a,b\n1,2\n").run(&format!("{ANALYZE} --keep k.csv")).says(1, &["k.csv", "header"]);
 }
 

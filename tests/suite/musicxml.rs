@@ -69,6 +69,26 @@ fn annotating_adds_only_marks_and_twice_changes_nothing() {
 }
 
 #[test]
+fn a_kept_finger_is_always_printed_and_replaces_the_old_mark() {
+    let desk = desk().with("k.csv", "bar,note,finger\n1,G4,3\n1,A4,4\n");
+    let text = desk.run("export duet.musicxml --to musicxml -o - --sparse --keep k.csv").ok();
+    assert_has(&text, &[r#"</articulations><technical><fingering placement="above">3<"#]);
+    assert_eq!(unmarked(&text), DUET.replace("<fingering>3<", "<fingering>4<"));
+}
+
+#[test]
+fn a_chords_fingers_may_be_stacked_on_one_note() {
+    let stacked = DUET
+        .replace("<notations/>", "<notations><technical><fingering>5\n3</fingering></technical></notations>");
+    let desk = Desk::new().with("s.xml", stacked);
+    assert_eq!(
+        shown(&desk.rows("analyze s.xml --model pianist --bars 3")[1..], &["note", "finger"]),
+        "F4:3 A4:5"
+    );
+    assert_eq!(desk.run("export s.xml --to musicxml -o -").ok().matches("above").count(), 8);
+}
+
+#[test]
 fn other_encodings_and_line_endings_come_back_as_they_were() {
     let utf16 = |text: &str| {
         format!("\u{FEFF}{}", text.replace("UTF-8", "UTF-16"))

@@ -8,7 +8,11 @@ pub(crate) type Shape = [Option<u8>; MOST_STRINGS];
 /// The most frets between the index finger and the little finger.
 pub(crate) const STRETCH: u8 = 4;
 
-const MISPLACED_FINGER: f32 = 0.3;
+/// For each fret that a finger lies beyond its own, or short of it.
+const REACHING: f32 = 0.35;
+const CROWDING: f32 = 0.25;
+/// The index finger on the two highest strings.
+const SMALL_BARRE: f32 = 0.4;
 const INDEX_BARRE: f32 = 1.0;
 const OTHER_BARRE: f32 = 1.8;
 
@@ -75,11 +79,19 @@ impl Search<'_> {
         let mut barred = earlier().filter(|&(.., other)| other == finger);
         let Some((_, first_string, _)) = barred.next() else {
             let natural = (fret + 1).saturating_sub(self.position).clamp(1, 4);
-            return Some(MISPLACED_FINGER * f32::from(finger.abs_diff(natural)));
+            return Some(
+                if finger < natural { REACHING } else { CROWDING } * f32::from(finger.abs_diff(natural)),
+            );
         };
         // A flat finger stops every higher string too.
         let is_clear = self.shape[first_string..].iter().flatten().all(|&other| other >= fret);
-        let effort = if finger == 1 { INDEX_BARRE } else { OTHER_BARRE };
+        let effort = match finger {
+            1 if self.shape[first_string + 2..].iter().all(Option::is_none) => SMALL_BARRE,
+            1 => INDEX_BARRE,
+            // It would have to lie across the index finger.
+            _ if fret == self.stops[0].0 && self.stops[0].1 != first_string => return None,
+            _ => OTHER_BARRE,
+        };
         is_clear.then(|| if barred.next().is_some() { 0.0 } else { effort })
     }
 }
@@ -103,6 +115,8 @@ mod tests {
             ("133211", "134211"),
             ("x02210", "002310"),
             ("x13331", "012341"),
+            ("244222", "134111"),
+            ("xx0211", "000211"),
         ];
         for (frets, expected) in usual {
             assert_eq!(fingers(frets).as_deref(), Some(expected), "{frets}");

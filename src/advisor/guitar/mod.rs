@@ -28,7 +28,7 @@ const HIGHEST_CAPO: u8 = 12;
 /// The price of a change of position. The network already leans towards staying, so it needs less.
 const LEARNED_MOVE: f32 = 0.8;
 const ERGONOMIC_MOVE: f32 = 1.0;
-const ERGONOMIC_FRET: f32 = 0.06;
+const ERGONOMIC_FRET: f32 = 0.1;
 
 /// Advises a guitarist, or the player of any fretted instrument, by an exact search over hand positions.
 ///
@@ -47,6 +47,7 @@ const ERGONOMIC_FRET: f32 = 0.06;
 pub struct Guitar {
     tuning: Tuning,
     capo: u8,
+    open_position: bool,
 }
 
 /// What one strike costs on each string, and what it costs to move the hand for it.
@@ -61,7 +62,13 @@ impl Guitar {
         if capo > HIGHEST_CAPO {
             return Err(OptionError(format!("a capo at fret {capo} is too high; use 0 to {HIGHEST_CAPO}")));
         }
-        Ok(Self { tuning, capo })
+        Ok(Self { tuning, capo, open_position: false })
+    }
+
+    /// With `true`, prefers open strings and low frets, as a beginner does, over where skilled players go.
+    #[must_use]
+    pub fn with_open_position(self, open_position: bool) -> Self {
+        Self { open_position, ..self }
     }
 
     pub(crate) fn tuning(&self) -> &Tuning {
@@ -93,8 +100,8 @@ impl Guitar {
         in_range.rev().take(self.tuning.strings().len() - 1).chain(bass).collect()
     }
 
-    fn is_standard(&self) -> bool {
-        self.tuning.name() == Some("standard")
+    fn is_learned(&self) -> bool {
+        !self.open_position && self.tuning.name() == Some("standard")
     }
 
     /// The strikes as they would be with the same frets and no capo, which is how the network knows them.
@@ -128,7 +135,9 @@ impl Guitar {
             fullest <= guitar.tuning.strings().len() && pitches.iter().all(|pitch| guitar.has(pitch))
         };
         let mut named = Tuning::named().filter(|_| !suits(self));
-        named.find(|(_, tuning)| suits(&Self { tuning: tuning.clone(), capo: 0 })).map(|(name, _)| name)
+        named
+            .find(|(_, tuning)| suits(&Self { tuning: tuning.clone(), ..Self::default() }))
+            .map(|(name, _)| name)
     }
 }
 
@@ -136,7 +145,7 @@ impl Advisor for Guitar {
     fn plan(&self, piece: &Piece) -> Plan {
         let Strikes { strikes, of_note } = Strikes::rising(piece.notes());
         let scores = self
-            .is_standard()
+            .is_learned()
             .then(|| MODEL.whole().score_all(&self.without_capo(&strikes), inputs::describe));
         let costs = self.costs(&strikes, scores);
 
@@ -184,7 +193,7 @@ impl ChordAdvisor for Live {
     fn advise(&mut self, notes: &[Note], keys: &Gatherer) -> Vec<Advice> {
         self.recent.push_chord(notes, Hand::Right, keys);
         let (guitar, chord) = (&self.guitar, self.recent.newest());
-        let scores = guitar.is_standard().then(|| {
+        let scores = guitar.is_learned().then(|| {
             let strikes = guitar.without_capo(self.recent.strikes());
             MODEL.live().score(&strikes, self.recent.chord(), &inputs::describe, &mut self.memory)
         });

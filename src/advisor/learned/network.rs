@@ -12,6 +12,8 @@ use super::{Describe, Inputs, Strike};
 const STRETCH: usize = 2048;
 /// Strikes of context on each side of a stretch. Training never shows the network more.
 const MARGIN: usize = 64;
+/// Strikes that go through a matrix together, which is as many as stay in the CPU's nearest cache.
+const TILE: usize = 32;
 
 /// The weights of one model's two networks, unpacked on first use.
 pub(crate) struct Model {
@@ -122,13 +124,22 @@ impl Network {
 
     #[inline(always)]
     fn embed(&self, strikes: &[Strike], range: Range<usize>, describe: &impl Describe) -> Vec<i16> {
-        let mut embedded = Vec::with_capacity(range.len() * self.embedding.outputs());
-        let (mut inputs, mut sums) = (Inputs::default(), vec![0.0; self.embedding.outputs()]);
-        for index in range {
+        let (mut embedded, mut inputs) =
+            (Vec::with_capacity(range.len() * self.embedding.outputs()), Inputs::default());
+        for start in range.clone().step_by(TILE) {
+            let tile = start..range.end.min(start + TILE);
             inputs.0.clear();
-            describe(strikes, index, &mut inputs);
-            inputs.blank(inputs.0.len() % 2);
-            self.embedding.apply(&inputs.0, &mut sums);
+            for index in tile.clone() {
+                describe(strikes, index, &mut inputs);
+                inputs.blank(inputs.0.len() % 2);
+            }
+            assert_eq!(
+                inputs.0.len(),
+                tile.len() * self.embedding.inputs(),
+                "the weights were trained on other inputs"
+            );
+            let mut sums = self.embedding.biases(tile.len());
+            self.embedding.add(0..self.embedding.inputs(), &inputs.0, &mut sums);
             embedded.extend(sums.iter().map(|sum| to_fixed(sum.clamp(0.0, 6.0))));
         }
         embedded
@@ -136,17 +147,24 @@ impl Network {
 
     #[inline(always)]
     fn recur(&self, lstms: &[Matrix], cells: &mut [Cell], below: &[i16], steps: usize) -> Vec<i16> {
-        let (hidden, width) = (self.hidden, below.len() / steps.max(1));
+        let hidden = self.hidden;
         let mut above = vec![0; steps * self.directions * hidden];
-        let (mut joined, mut gates) = (vec![0; width + hidden], vec![0.0; 4 * hidden]);
         for (direction, (lstm, cell)) in lstms.iter().zip(cells).enumerate() {
-            for step in (0..steps).map(|step| if direction == 0 { step } else { steps - 1 - step }) {
-                joined[..width].copy_from_slice(&below[step * width..][..width]);
-                joined[width..].copy_from_slice(&cell.output);
-                lstm.apply(&joined, &mut gates);
-                cell.update(&gates);
-                above[(step * self.directions + direction) * hidden..][..hidden]
-                    .copy_from_slice(&cell.output);
+            let width = lstm.inputs() - hidden;
+            let in_order = |count: usize| {
+                (0..count).map(move |place| if direction == 0 { place } else { count - 1 - place })
+            };
+            for start in in_order(steps.div_ceil(TILE)).map(|tile| tile * TILE) {
+                let count = TILE.min(steps - start);
+                let mut gates = lstm.biases(count);
+                lstm.add(0..width, &below[start * width..][..count * width], &mut gates);
+                for place in in_order(count) {
+                    let gates = &mut gates[place * 4 * hidden..][..4 * hidden];
+                    lstm.add(width..width + hidden, &cell.output, gates);
+                    cell.update(gates);
+                    above[((start + place) * self.directions + direction) * hidden..][..hidden]
+                        .copy_from_slice(&cell.output);
+                }
             }
         }
         above
@@ -154,16 +172,10 @@ impl Network {
 
     #[inline(always)]
     fn conclude(&self, embedded: &[i16], top: &[i16], steps: usize) -> Scores {
-        let width = self.head.outputs();
-        let (mut values, mut joined) = (vec![0.0; steps * width], Vec::new());
-        let rows = embedded.chunks(self.embedding.outputs()).zip(top.chunks(self.directions * self.hidden));
-        for (scores, (embedded, top)) in values.chunks_mut(width).zip(rows) {
-            joined.clear();
-            joined.extend_from_slice(embedded);
-            joined.extend_from_slice(top);
-            self.head.apply(&joined, scores);
-        }
-        Scores { values, width }
+        let (mut values, middle) = (self.head.biases(steps), self.embedding.outputs());
+        self.head.add(0..middle, embedded, &mut values);
+        self.head.add(middle..self.head.inputs(), top, &mut values);
+        Scores { values, width: self.head.outputs() }
     }
 }
 

@@ -68,12 +68,14 @@ impl Pianist {
 
     /// The kept notes that lie at or under a flag which the piece wouldn't have without them.
     fn clashing(&self, piece: &Piece, advice: &[Advice]) -> Vec<usize> {
-        let is_kept = |note: &Note| note.written.finger.is_some() || note.written.kept_hand.is_some();
+        let is_kept = |note: &Note| note.written.is_kept();
         if !piece.notes().iter().any(is_kept) || advice.iter().all(|advice| advice.flag.is_none()) {
             return Vec::new();
         }
         let mut free = piece.clone();
-        free.notes.iter_mut().for_each(|note| (note.written.finger, note.written.kept_hand) = (None, None));
+        free.notes
+            .iter_mut()
+            .for_each(|note| (note.written.kept_finger, note.written.kept_hand) = (None, None));
         let (notes, free) = (piece.notes(), self.advise(&free).0);
         let changed = |index: usize| {
             (advice[index].hand, advice[index].finger) != (free[index].hand, free[index].finger)

@@ -2,11 +2,13 @@
 
 mod work;
 
+use std::hint::select_unpredictable;
+
 use work::WorkFunction;
 
 use super::{Advice, Advisor, Answer, Findings, LiveAdvisor, Plan};
 use crate::music::{
-    Action, Event, Finger, Hand, Key, LEGATO_OVERLAP, Note, PerHand, Piece, Pitch, PitchSet, Time, chords,
+    Action, CHORD_WINDOW, Event, Finger, Hand, Key, LEGATO_OVERLAP, Note, PerHand, Piece, Pitch, Time,
 };
 
 /// Advises a player who uses one finger of each hand.
@@ -54,7 +56,7 @@ impl TwoFinger {
     /// The exact optimum, in constant time and memory for each key.
     pub fn solve(&self, keys: &[Key]) -> Solution {
         let mut work = WorkFunction::new(self.left, self.right);
-        let steps: Vec<_> = keys.iter().map(|&key| work.push(key)).collect();
+        let steps = work.extend(keys);
 
         // Walk back to find where the idle finger is after each note.
         let mut idle_places = vec![0; keys.len()];
@@ -63,11 +65,9 @@ impl TwoFinger {
             idle_places[index] = idle;
             let previous = index.checked_sub(1).map_or(self.left, |index| keys[index]).semitone();
             let cost = excess + i32::from(step.same.min(step.other));
-            (idle, excess) = if cost == i32::from(step.other) + i32::from(idle.abs_diff(previous)) {
-                (keys[index].semitone(), step.other.into())
-            } else {
-                (idle, cost - i32::from(step.same))
-            };
+            let swapped = cost == i32::from(step.other) + i32::from(idle.abs_diff(previous));
+            idle = select_unpredictable(swapped, keys[index].semitone(), idle);
+            excess = select_unpredictable(swapped, step.other.into(), cost - i32::from(step.same));
         }
 
         // That plan may swap the fingers for free. Following its two places in sorted order costs no more.
@@ -84,7 +84,7 @@ impl TwoFinger {
         let nearer = keys
             .iter()
             .map(|key| key.semitone())
-            .map(|key| fingers.play(key, |low, high| high - key < key - low));
+            .map(|key| fingers.play(key, |low, high| high.abs_diff(key) < low.abs_diff(key)));
         Findings::TwoFinger {
             one_finger: u64::from(approach) + steps.sum::<u64>(),
             nearer_finger: nearer.map(|(_, distance)| u64::from(distance)).sum(),
@@ -93,23 +93,22 @@ impl TwoFinger {
     }
 }
 
-/// How many chords need more than two keys down, counting those still held.
+/// How often a third key goes down while two are held or struck with it. A chord counts once.
 fn crowded_chords(notes: &[Note]) -> usize {
-    let mut latest_releases = [Time::ZERO; 2];
-    let is_crowded = |chord: &&[Note]| {
-        let held =
-            latest_releases.iter().filter(|&&release| release > chord[0].onset + LEGATO_OVERLAP).count();
-        let mut struck = PitchSet::default();
-        for note in chord.iter() {
-            if !struck.contains(note.pitch) {
-                let [latest, second] = latest_releases;
-                latest_releases = [latest.max(note.release), second.max(latest.min(note.release))];
-            }
-            struck = struck.with(note.pitch);
+    let (mut count, mut counted_until, mut last) = (0, Time::ZERO, None);
+    // Until when the two longest-held keys need their fingers.
+    let (mut latest, mut second) = (Time::ZERO, Time::ZERO);
+    for note in notes {
+        if last.replace((note.onset, note.pitch)) == Some((note.onset, note.pitch)) {
+            continue;
         }
-        held + struck.len() > 2
-    };
-    chords(notes).map(|chord| &notes[chord]).filter(is_crowded).count()
+        let is_crowded = (second > note.onset) & (note.onset >= counted_until);
+        count += usize::from(is_crowded);
+        counted_until = select_unpredictable(is_crowded, note.onset + CHORD_WINDOW, counted_until);
+        let busy_until = (note.release - LEGATO_OVERLAP).max(note.release.min(note.onset + CHORD_WINDOW));
+        (latest, second) = (latest.max(busy_until), second.max(latest.min(busy_until)));
+    }
+    count
 }
 
 /// Two fingers that never cross.
@@ -131,9 +130,12 @@ impl Fingers {
     /// `prefers_high` is given their places. Returns the hand and its move.
     #[inline]
     fn play(&mut self, key: u8, prefers_high: impl FnOnce(u8, u8) -> bool) -> (Hand, u8) {
-        let high = key >= self.high || (key > self.low && prefers_high(self.low, self.high));
-        let finger = if high { &mut self.high } else { &mut self.low };
-        (self.hands[usize::from(high)], std::mem::replace(finger, key).abs_diff(key))
+        // No branches, since which hand comes next is the one thing that a CPU can't guess.
+        let high = (key >= self.high) | ((key > self.low) & prefers_high(self.low, self.high));
+        let from = select_unpredictable(high, self.high, self.low);
+        self.high = select_unpredictable(high, key, self.high);
+        self.low = select_unpredictable(high, self.low, key);
+        (self.hands[usize::from(high)], from.abs_diff(key))
     }
 }
 

@@ -8,7 +8,7 @@
 use crate::music::Key;
 
 /// Every key, rounded up to whole vectors.
-const WIDTH: usize = (Key::HIGHEST_SEMITONE as usize + 1).next_multiple_of(16);
+const WIDTH: usize = (Key::HIGHEST_SEMITONE as usize + 1).next_multiple_of(32);
 
 /// Falls to 0 at `WIDTH` and rises again, so a window on it is the distance from one key to every other.
 static VALLEY: [u8; 2 * WIDTH] = {
@@ -48,7 +48,7 @@ impl WorkFunction {
         Self { excess, last: left.semitone(), best: 0 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, key: Key) -> Step {
         let step = Step { same: self.last.abs_diff(key.semitone()), other: self.excess(key.semitone()) };
         let least = step.same.min(step.other);
@@ -59,6 +59,22 @@ impl WorkFunction {
         self.last = key.semitone();
         self.best += u64::from(least);
         step
+    }
+
+    /// Takes many keys, with the widest vectors that this CPU has.
+    pub fn extend(&mut self, keys: &[Key]) -> Vec<Step> {
+        let mut steps = vec![Step { same: 0, other: 0 }; keys.len()];
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                let mut work = self.clone();
+                for (step, &key) in steps.iter_mut().zip(keys) {
+                    *step = work.push(key);
+                }
+                *self = work;
+            },
+        );
+        steps
     }
 
     /// The least total for the notes so far.

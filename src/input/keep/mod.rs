@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use sheet::Sheet;
 use sheet::{Row, When};
 
-use crate::music::{Piece, Pitch};
+use crate::music::{Piece, Pitch, listed};
 
 /// A spreadsheet may round what it shows, and save that.
 const SECONDS_APART: f64 = 0.051;
@@ -39,7 +39,7 @@ impl Sheet {
             match find(row, piece, &by_bar, &taken) {
                 Ok(index) => {
                     let written = &mut piece.notes[index].written;
-                    (written.kept_hand, written.finger) = (row.hand, row.finger.or(written.finger));
+                    (written.kept_hand, written.kept_finger) = (row.hand, row.finger);
                     taken.insert(index);
                     kept.lines.push((index, row.line));
                 }
@@ -89,13 +89,24 @@ fn find(
     if is_vague && near.len() > 1 {
         return Err(format!("it matches {} notes, so add its `n`, or its `beat` and `note`", near.len()));
     }
-    near.into_iter().map(|(_, index)| index).find(|index| !taken.contains(index)).ok_or_else(|| {
-        let named = row.pitch.map_or("no note", Pitch::name);
-        match numbered {
-            Some(index) => {
-                format!("it matches no note: note {} is {} and not {named}", index + 1, notes[index].pitch)
-            }
-            None => format!("it matches no note of the {} in the piece", notes.len()),
+    if let Some(&(_, index)) = near.iter().find(|(_, index)| !taken.contains(index)) {
+        return Ok(index);
+    }
+    Err(match (near.first(), numbered, row.when) {
+        (Some((_, index)), ..) => format!("an earlier row names note {} too", index + 1),
+        (_, Some(index), _) => {
+            let named = row.pitch.map_or("that", Pitch::name);
+            format!("it matches no note: note {} is {} and not {named}", index + 1, notes[index].pitch)
         }
+        (.., Some(When::Bar(bar, _))) if by_bar.contains_key(&bar) => {
+            let place = |&index: &usize| {
+                format!("{} on {:.2}", notes[index].pitch, piece.position(&notes[index]).beat)
+            };
+            format!(
+                "it matches no note: those struck in bar {bar} are {}",
+                listed(by_bar[&bar].iter().map(place))
+            )
+        }
+        _ => format!("it matches no note of the {} in the piece; `--format csv` lists them", notes.len()),
     })
 }

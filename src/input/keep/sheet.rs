@@ -11,8 +11,8 @@ const HEADER_WITHIN: usize = 100;
 
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "it has no header row with `hand` or `finger`, beside `n`, `time` or `bar` to say which note; start from \
-     the output of `analyze --model pianist --format csv`, and save it as CSV"
+    "it needs a header row with one of `n`, `time` or `bar` to say which note, and with `hand` or `finger`; \
+     start from the output of `analyze --model pianist --format csv`, and save it as CSV"
 )]
 pub(crate) struct KeepError;
 
@@ -87,7 +87,7 @@ impl Header {
         let has_any = |names: &[&str]| {
             record.iter().any(|cell| names.iter().any(|name| cleaned(cell).eq_ignore_ascii_case(name)))
         };
-        (has_any(&["hand", "finger"]) && has_any(&["n", "time", "bar"]))
+        (has_any(&["hand", "finger"]) && has_any(&["n", "time", "bar", "measure"]))
             .then(|| Self(record.iter().map(|cell| cleaned(cell).to_lowercase()).collect()))
     }
 
@@ -117,7 +117,10 @@ impl Header {
             whole(cell).map_or_else(|| cell.parse().ok(), |number| Pitch::new(number.try_into().ok()?))
         };
         let time = read(cell("time"), "a time in seconds", decimal);
-        let (bar, beat) = (read(cell("bar"), "a bar number", whole), read(cell("beat"), "a beat", decimal));
+        let (bar, beat) = (
+            read(cell("bar").or(cell("measure")), "a bar number", whole),
+            read(cell("beat"), "a beat", decimal),
+        );
         let number = read(cell("n"), "a row number", |cell| usize::try_from(whole(cell)?).ok())?;
         let when = match (time, bar, beat) {
             (Ok(Some(time)), ..) => Some(When::Seconds(time)),

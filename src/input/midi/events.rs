@@ -1,6 +1,8 @@
 //! The events of one track, with recovery wherever midly would stop.
 
-use midly::{EventIter, TrackEventKind};
+use std::hint::select_unpredictable;
+
+use midly::{EventIter, MidiMessage, TrackEventKind};
 
 use crate::music::Tick;
 
@@ -28,30 +30,66 @@ pub(crate) struct TrackEvents<'a> {
 impl<'a> Iterator for TrackEvents<'a> {
     type Item = (Tick, TrackEventKind<'a>);
 
-    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        while !self.rest.is_empty() {
-            let mut parser = EventIter::new(self.rest);
-            *parser.running_status_mut() = self.running_status;
-            match parser.next() {
-                Some(Ok(event)) if !(parser.unread().is_empty() && overruns(self.rest)) => {
-                    self.rest = parser.unread();
-                    self.running_status = parser.running_status().or(self.running_status);
-                    self.tick += u64::from(event.delta.as_int());
-                    return Some((Tick(self.tick), event.kind));
-                }
-                _ => {
-                    if let Some(kind) = self.recover() {
-                        return Some((Tick(self.tick), kind));
-                    }
-                }
-            }
-        }
-        None
+        self.next_plain().or_else(|| self.next_of_any_kind())
     }
 }
 
 impl<'a> TrackEvents<'a> {
+    /// Like `for_each`, but gives the plain events their own copy of `hear`, in which they stay in registers.
+    pub(super) fn visit(&mut self, mut hear: impl FnMut(Tick, TrackEventKind<'a>)) {
+        loop {
+            while let Some((tick, kind)) = self.next_plain() {
+                hear(tick, kind);
+            }
+            let Some((tick, kind)) = self.next_of_any_kind() else { return };
+            hear(tick, kind);
+        }
+    }
+
+    /// A sound note or controller event with a short delta time, which nearly every event is.
+    ///
+    /// Taking these from midly's iterator made reading three times as slow, in copies of its large result.
+    #[inline(always)]
+    fn next_plain(&mut self) -> Option<(Tick, TrackEventKind<'static>)> {
+        let bytes: &[u8; 8] = self.rest.first_chunk()?;
+        let long = usize::from(bytes[0] >> 7);
+        let explicit = usize::from(bytes[long + 1] >> 7);
+        let status = select_unpredictable(explicit == 1, bytes[long + 1], self.running_status.unwrap_or(0));
+        let (first, second) = (bytes[long + explicit + 1], bytes[long + explicit + 2]);
+        let message = match status >> 4 {
+            _ if !(bytes[long] | first | second).is_ascii() => return None,
+            0x8 => MidiMessage::NoteOff { key: first.into(), vel: second.into() },
+            0x9 => MidiMessage::NoteOn { key: first.into(), vel: second.into() },
+            0xB => MidiMessage::Controller { controller: first.into(), value: second.into() },
+            _ => return None,
+        };
+        self.rest = &self.rest[long + explicit + 3..];
+        self.running_status = Some(status);
+        self.tick += ((u64::from(bytes[0] & 0x7F) * long as u64) << 7) + u64::from(bytes[long]);
+        Some((Tick(self.tick), TrackEventKind::Midi { channel: (status & 0x0F).into(), message }))
+    }
+
+    fn next_of_any_kind(&mut self) -> Option<(Tick, TrackEventKind<'a>)> {
+        while !self.rest.is_empty() {
+            let mut parser = EventIter::new(self.rest);
+            *parser.running_status_mut() = self.running_status;
+            let kind = match parser.next() {
+                Some(Ok(event)) if !(parser.unread().is_empty() && overruns(self.rest)) => {
+                    self.rest = parser.unread();
+                    self.running_status = parser.running_status().or(self.running_status);
+                    self.tick += u64::from(event.delta.as_int());
+                    Some(event.kind)
+                }
+                _ => self.recover(),
+            };
+            if let Some(kind) = kind {
+                return Some((Tick(self.tick), kind));
+            }
+        }
+        None
+    }
+
     pub(super) fn new(bytes: &'a [u8], offset: usize) -> Self {
         Self {
             rest: bytes,
@@ -145,4 +183,22 @@ fn split_number(bytes: &[u8]) -> (usize, &[u8]) {
     let length = bytes.iter().take(4).position(u8::is_ascii).map_or(bytes.len().min(4), |last| last + 1);
     let (number, rest) = bytes.split_at(length);
     (number.iter().fold(0, |sum, &byte| sum << 7 | usize::from(byte & 0x7F)), rest)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_short_cut_agrees_with_midly() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut byte = || if rng.u8(..4) == 0 { rng.u8(0x80..0xC8) } else { rng.u8(..0x80) };
+        for _ in 0..200 {
+            let bytes: Vec<_> = (0..200).map(|_| byte()).collect();
+            let mut slow = TrackEvents::new(&bytes, 0);
+            let expected: Vec<_> = std::iter::from_fn(|| slow.next_of_any_kind()).collect();
+            assert!(expected.len() > 5);
+            assert_eq!(TrackEvents::new(&bytes, 0).collect::<Vec<_>>(), expected);
+        }
+    }
 }

@@ -90,7 +90,7 @@ impl Pairing {
 }
 
 impl Listener for Pairing {
-    #[inline]
+    #[inline(always)]
     fn hear(&mut self, track: u16, tick: Tick, channel: Channel, action: Action) {
         match action {
             Action::Press { pitch, velocity } => {

@@ -45,10 +45,13 @@ impl Outline {
                 survey.signatures.push((start, Signature::COMMON));
             }
             let (mut track, mut end) = (Track { index: index as u16, ..Track::default() }, start);
-            for (tick, kind) in events.by_ref() {
-                end = Tick(start.0 + tick.0);
-                survey.hear(&mut track, end, kind, listener);
-            }
+            events.visit(
+                #[inline(always)]
+                |tick, kind| {
+                    end = Tick(start.0 + tick.0);
+                    survey.hear(&mut track, end, kind, listener);
+                },
+            );
             let unended = listener.end_track(end);
             // One warning for a cut, not one more for each thing that follows from it.
             let explained = truncated && index == last_track;
@@ -107,7 +110,7 @@ struct Survey {
 }
 
 impl Survey {
-    #[inline]
+    #[inline(always)]
     fn hear(&mut self, track: &mut Track, tick: Tick, kind: TrackEventKind, listener: &mut impl Listener) {
         match kind {
             TrackEventKind::Midi { channel, message } => {

@@ -188,8 +188,8 @@ fn add_part(
             written: Written {
                 spelling: written.spelling,
                 hand: staff_hand(reader, written.staff),
-                kept_hand: None,
                 finger: written.finger,
+                ..Written::default()
             },
             ..Note::new(pitch, piece.tempo.time(Tick(start)), release)
         };

@@ -27,6 +27,8 @@ pub(super) struct WrittenNote {
     pub spelling: Option<Spelling>,
     pub staff: u8,
     pub finger: Option<Finger>,
+    /// One bit for each finger printed on it, since some programs put a whole chord's on one note.
+    stacked: u8,
     pub continues_tie: bool,
     /// Where its element starts in the document.
     pub source: usize,
@@ -86,9 +88,9 @@ impl<'a> PartReader<'a> {
         }
     }
 
-    /// Times the grace notes that no note follows.
+    /// Closes the last chord of each voice.
     pub fn finish(&mut self) {
-        self.voices.values_mut().for_each(|voice| _ = voice.time_graces(&mut self.notes));
+        self.voices.values_mut().for_each(|voice| _ = voice.start_chord(&mut self.notes));
     }
 
     fn duration(&self, element: Node) -> f64 {
@@ -160,6 +162,7 @@ impl<'a> PartReader<'a> {
             staff,
             finger: fingerings(element)
                 .find_map(|mark| Finger::new(text(mark, &[])?.chars().find_map(|c| c.to_digit(10))? as u8)),
+            stacked: stacked_fingers(element),
             continues_tie: continues_tie(element),
             source: element.range().start,
         });
@@ -170,8 +173,23 @@ impl Voice {
     /// Returns the ticks that the grace notes before the new chord take.
     fn start_chord(&mut self, notes: &mut [WrittenNote]) -> u64 {
         let taken = self.time_graces(notes);
+        self.spread_fingers(notes);
         self.chord.clear();
         taken
+    }
+
+    /// If one note has a finger for every note of its chord, deals them out from the thumb.
+    fn spread_fingers(&mut self, notes: &mut [WrittenNote]) {
+        let mut marked = self.chord.iter().map(|&index| notes[index]).filter(|note| note.finger.is_some());
+        let (Some(WrittenNote { stacked, staff, .. }), None) = (marked.next(), marked.next()) else { return };
+        if stacked.count_ones() as usize == self.chord.len() {
+            self.chord.sort_by_key(|&index| notes[index].pitch);
+            if staff > 1 {
+                self.chord.reverse();
+            }
+            let fingers = (1..=5).filter(|finger| stacked >> finger & 1 == 1).map(Finger::new);
+            self.chord.iter().zip(fingers).for_each(|(&index, finger)| notes[index].finger = finger);
+        }
     }
 
     /// Grace notes come before the beat, in time that the chord before them gives up.
@@ -202,6 +220,15 @@ fn spelling(pitch: Node) -> Option<Spelling> {
         octave,
         ..step
     })
+}
+
+/// Leaves out changes of finger, such as `4-3`, and alternatives.
+fn stacked_fingers(note: Node) -> u8 {
+    let is_plain =
+        |mark: &Node| ["substitution", "alternate"].iter().all(|&name| mark.attribute(name) != Some("yes"));
+    let words =
+        fingerings(note).filter(is_plain).filter_map(|mark| text(mark, &[])).flat_map(str::split_whitespace);
+    words.filter_map(|word| Finger::new(word.parse().ok()?)).fold(0, |set, finger| set | 1 << finger.number())
 }
 
 fn continues_tie(note: Node) -> bool {

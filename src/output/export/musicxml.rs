@@ -3,7 +3,7 @@
 use std::io::{self, Cursor, Write};
 
 use roxmltree::Node;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
@@ -16,35 +16,52 @@ use crate::music::{Hand, Note, Piece, Time, chords};
 const LONG_REST: Time = Time::from_millis(1000);
 
 /// Marks the notes that have no fingering yet: all of them, or with `sparse` those that an editor would.
+///
+/// A mark that is there already changes only if the player has kept another finger.
 pub(crate) fn annotate(
     score: &ScoreText,
     piece: &Piece,
     plan: &Plan,
     sparse: bool,
 ) -> Result<ScoreText, ReadError> {
-    let marks = if sparse { editors_marks(piece, plan) } else { super::by_source(piece, plan) };
+    let wanted = if sparse {
+        editors_marks(piece, plan)
+    } else {
+        piece.notes().iter().map(|note| note.source).collect()
+    };
+    let is_due = |(note, _): &(&Note, &Advice)| match note.written.finger {
+        Some(printed) => note.written.fixed_finger() != Some(printed),
+        None => note.written.is_kept() || wanted.contains(&note.source),
+    };
+    let due: FxHashMap<_, _> =
+        piece.notes().iter().zip(plan.advice()).filter(is_due).map(|due| (due.0.source, due)).collect();
+
     let document = score.parse()?;
     let (mut text, mut copied) = (String::with_capacity(score.text.len() * 5 / 4), 0);
-    let is_unmarked = |note: &Node| {
-        note.has_tag_name("note")
-            && fingerings(*note).all(|mark| mark.text().is_none_or(|text| text.trim().is_empty()))
-    };
-    for note in document.descendants().filter(is_unmarked) {
-        if let Some(advice) = marks.get(&(note.range().start as u32)) {
-            let (at, mark) = insertion(note, advice);
-            // Notes inside notes, which no score has, would come out of order.
-            let at = (score.start() + at).max(copied);
-            text.extend([&score.text[copied..at], &mark]);
-            copied = at;
-        }
+    for element in document.descendants().filter(|node| node.has_tag_name("note")) {
+        let Some((note, advice)) = due.get(&(element.range().start as u32)) else { continue };
+        let is_written =
+            |text: &Node| text.is_text() && text.text().is_some_and(|text| !text.trim().is_empty());
+        let (replaced, mark) = match fingerings(element).flat_map(|mark| mark.children()).find(is_written) {
+            Some(old) if note.written.kept_finger.is_some() => (old.range(), advice.finger.to_string()),
+            Some(_) => continue,
+            None => {
+                let (at, mark) = insertion(element, advice);
+                (at..at, mark)
+            }
+        };
+        // Notes inside notes, which no score has, would come out of order.
+        let [start, end] = [replaced.start, replaced.end].map(|at| (score.start() + at).max(copied));
+        text.extend([&score.text[copied..start], &mark]);
+        copied = end;
     }
     text.push_str(&score.text[copied..]);
     Ok(score.with_text(text))
 }
 
-/// Each hand's first chord, those after a long rest, and those with a crossing or a shift.
-fn editors_marks(piece: &Piece, plan: &Plan) -> FxHashMap<u32, Advice> {
-    let mut marks = FxHashMap::default();
+/// The sources of each hand's first chord, those after a long rest, and those with a crossing or a shift.
+fn editors_marks(piece: &Piece, plan: &Plan) -> FxHashSet<u32> {
+    let mut marks = FxHashSet::default();
     for hand in Hand::BOTH {
         let own = piece.notes().iter().zip(plan.advice()).filter(|(_, advice)| advice.hand == hand);
         let (notes, advice): (Vec<Note>, Vec<Advice>) = own.unzip();
@@ -53,7 +70,7 @@ fn editors_marks(piece: &Piece, plan: &Plan) -> FxHashMap<u32, Advice> {
             let starts = silent_from.is_none_or(|end| notes[chord.start].onset - end >= LONG_REST);
             silent_from = notes[chord.clone()].iter().map(|note| note.release).max().max(silent_from);
             if starts || advice[chord.clone()].iter().any(|advice| advice.motion.is_some()) {
-                marks.extend(chord.map(|index| (notes[index].source, advice[index])));
+                marks.extend(chord.map(|index| notes[index].source));
             }
         }
     }

@@ -12,6 +12,8 @@ const HIGHEST_FRET: u8 = 14;
 const STRETCH: u8 = 3;
 /// Fewer strings than this sound thin.
 const FULL_CHORD: usize = 4;
+/// A chord of two notes is played on this many.
+const POWER_CHORD: usize = 3;
 
 // What makes a voicing harder or worse.
 const PER_FRET_UP_THE_NECK: f32 = 0.3;
@@ -113,7 +115,7 @@ fn judge(guitar: &Guitar, chord: &Chord, shape: &Shape) -> Option<Voicing> {
             + hand
             + grip.effort / 2.0
             + contortion(frets, lowest)
-            + strum_cost(frets, lowest, highest)?,
+            + strum_cost(chord, frets, lowest, highest)?,
     })
 }
 
@@ -147,7 +149,7 @@ fn sound_cost(guitar: &Guitar, chord: &Chord, frets: &[Option<u8>]) -> Option<f3
 }
 
 /// How awkward the silent and the open strings are.
-fn strum_cost(frets: &[Option<u8>], lowest: u8, highest: u8) -> Option<f32> {
+fn strum_cost(chord: &Chord, frets: &[Option<u8>], lowest: u8, highest: u8) -> Option<f32> {
     let (first, last) = (frets.iter().position(Option::is_some)?, frets.iter().rposition(Option::is_some)?);
     let count = |fret| frets[first..=last].iter().filter(|&&other| other == fret).count() as f32;
     let open = if highest > 4 {
@@ -157,9 +159,12 @@ fn strum_cost(frets: &[Option<u8>], lowest: u8, highest: u8) -> Option<f32> {
     } else {
         0.0
     };
-    let thin = (frets.len().min(FULL_CHORD)).saturating_sub(last + 1 - first);
-    let silent =
-        SILENT_BASS_STRING * first as f32 + SILENT_TOP_STRING * (frets.len() - 1 - last + thin) as f32;
+    let strings = last + 1 - first;
+    let misfit = match chord.notes.len() {
+        2 => strings.abs_diff(POWER_CHORD),
+        _ => frets.len() - 1 - last + frets.len().min(FULL_CHORD).saturating_sub(strings),
+    };
+    let silent = SILENT_BASS_STRING * first as f32 + SILENT_TOP_STRING * misfit as f32;
     Some(silent + SILENT_INNER_STRING * count(None) + open * count(Some(0)))
 }
 

@@ -53,7 +53,7 @@ pub(super) fn plan(
     notes
         .iter()
         .zip(&all.of_note)
-        .for_each(|(note, &strike)| kept[strike] = kept[strike].or(note.written.finger));
+        .for_each(|(note, &strike)| kept[strike] = kept[strike].or(note.written.fixed_finger()));
 
     let mut costs = learned_costs(strikes, hand, spans);
     prefer(&mut costs, kept.iter().map(|kept| kept.map(|finger| (finger, NOT_KEPT))));
