@@ -5,8 +5,8 @@ from torch import Tensor, nn
 
 from examples import Examples, Fact, Kind
 
-WHOLE = Recipe(embedded=96, hidden=64, layers=2, steps=13_000, dropout=0.15, weight_decay=0.08, blanking=0.12)
-LIVE = Recipe(embedded=128, hidden=96, layers=2, steps=13_000, dropout=0.15, weight_decay=0.08, blanking=0.12)
+WHOLE = Recipe(embedded=96, hidden=64, layers=2, steps=11_000, dropout=0.12, weight_decay=0.08, blanking=0.04)
+LIVE = Recipe(embedded=128, hidden=96, layers=2, steps=11_000, dropout=0.12, weight_decay=0.08, blanking=0.04)
 
 
 def train(examples: Examples, live: bool, recipe: Recipe) -> Network:

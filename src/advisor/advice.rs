@@ -139,10 +139,9 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub(super) fn new(mut advice: Vec<Advice>, findings: Findings) -> Self {
+    pub(super) fn new(advice: impl IntoIterator<Item = Advice>, findings: Findings) -> Self {
         let mut total = 0;
-        advice.iter_mut().for_each(|advice| *advice = advice.added_to(&mut total));
-        Self { advice, findings }
+        Self { advice: advice.into_iter().map(|advice| advice.added_to(&mut total)).collect(), findings }
     }
 
     /// One entry for each of the piece's notes, in the same order.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Advice, Findings, Flag, Motion, Plan};
-use crate::music::{PerHand, Piece, Time};
+use crate::music::{Hand, PerHand, Piece, Time};
 
 const HARDEST_BARS: usize = 5;
 
@@ -20,8 +20,12 @@ pub(crate) struct Tally {
 impl Tally {
     #[inline(always)]
     pub fn add(&mut self, advice: &Advice) {
-        self.notes[advice.hand] += 1;
-        self.distance[advice.hand] += u64::from(advice.distance);
+        // Both hands are written, so that one note's sums need not wait for the last one's.
+        for hand in Hand::BOTH {
+            let share = u64::from(advice.hand == hand);
+            self.notes[hand] += share;
+            self.distance[hand] += share * u64::from(advice.distance);
+        }
         match advice.motion {
             Some(Motion::Shift) => self.shifts += 1,
             Some(_) => self.crossings += 1,

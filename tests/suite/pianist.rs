@@ -139,6 +139,22 @@ fn a_melody_stays_in_one_hand_as_it_passes_middle_c() {
 }
 
 #[test]
+fn triads_alone_are_for_one_hand_and_a_tune_in_octaves_for_two() {
+    let cases = [
+        ("C4+E4+G4 C4+F4+A4 B3+F4+G4 C4+E4+G4", "R"),
+        ("C3+E3+G3 C3+F3+A3", "L"),
+        ("E4+E5 F4+F5 G4+G5 E4+E5 D4+D5 C4+C5", "LR"),
+    ];
+    for (music, pattern) in cases {
+        let piece = Piece::from_notes(notes(music, 500));
+        for advice in [Pianist::default().plan(&piece).advice(), &played_live(&Pianist::default(), &piece)] {
+            let hands: String = advice.iter().map(|advice| advice.hand.to_string()).collect();
+            assert_eq!(hands, pattern.repeat(advice.len() / pattern.len()), "{music}");
+        }
+    }
+}
+
+#[test]
 fn an_alberti_bass_above_middle_c_stays_in_the_left_hand() {
     let bass = notes("C4 G4 E4 G4 C4 G4 E4 G4 D4 G4 F4 G4 C4 G4 E4 G4", 220);
     let tune = [

@@ -148,43 +148,29 @@ pub fn five_finger_tune(rng: &mut Rng) -> Music {
     Music::new("drill", tune.into_iter().map(note).collect())
 }
 
-/// A right-hand tune, alone around middle C or over an Alberti bass in any register.
+/// A tune over an Alberti bass, or in both hands an octave apart, in any register.
 pub fn tune_for_two_hands(rng: &mut Rng) -> Music {
-    let (accompanied, beat) = (rng.bool(), between(rng, 0.3, 0.8));
-    let tonic = if accompanied { rng.i32(45..68) } else { rng.i32(53..66) };
+    let (tonic, beat) = (rng.i32(41..73), between(rng, 0.3, 0.8));
     let tune = wander(rng.usize(5..10), rng.usize(12..48), rng);
-    let (beats, above) = (tune.last().map_or(0.0, |last| last.1 + last.2), if accompanied { 12 } else { 0 });
     let note = |pitch, onset: f64, length: f64, hand| {
         Labelled::new(pitch, onset * beat, (onset + length) * beat, hand, 0)
     };
-    let mut notes: Vec<_> = tune
-        .into_iter()
-        .map(|(at, onset, length)| note(tonic + above + degree(MAJOR, at), onset, length, Hand::Right))
-        .collect();
-    let step = if rng.bool() { 0.5 } else { 0.25 };
-    for group in (0..(beats / step / 4.0) as usize).filter(|_| accompanied) {
+    let played = |hand, above| {
+        tune.iter()
+            .map(move |&(at, onset, length)| note(tonic + above + degree(MAJOR, at), onset, length, hand))
+    };
+    let mut notes: Vec<_> = played(Hand::Right, 12).collect();
+    if rng.u8(..3) == 0 {
+        notes.extend(played(Hand::Left, 0));
+        return Music::new("drill", notes);
+    }
+    let (beats, step) =
+        (tune.last().map_or(0.0, |last| last.1 + last.2), if rng.bool() { 0.5 } else { 0.25 });
+    for group in 0..(beats / step / 4.0) as usize {
         let [low, middle, high] = [[0, 4, 7], [0, 4, 7], [0, 5, 9], [-1, 2, 7], [2, 5, 7]][rng.usize(..5)];
         for (place, interval) in [low, high, middle, high].into_iter().enumerate() {
             notes.push(note(tonic + interval, (4 * group + place) as f64 * step, step, Hand::Left));
         }
-    }
-    Music::new("drill", notes)
-}
-
-/// Close triads for one hand alone: the right from middle C up, and the left an octave lower.
-pub fn block_chords(rng: &mut Rng) -> Music {
-    let (hand, tonic) =
-        if rng.bool() { (Hand::Right, rng.i32(58..72)) } else { (Hand::Left, rng.i32(41..50)) };
-    let (beat, mut chord, mut notes) = (between(rng, 0.3, 1.5), [0, 4, 7], Vec::new());
-    for onset in (0..rng.u8(1..16)).map(|place| f64::from(place) * beat) {
-        if rng.bool() {
-            chord =
-                [[0, 4, 7], [0, 3, 7], [0, 5, 9], [-1, 2, 7], [-1, 5, 7], [2, 5, 9], [0, 4, 9], [4, 7, 12]]
-                    [rng.usize(..8)];
-        }
-        notes.extend(
-            chord.map(|interval| Labelled::new(tonic + interval, onset, onset + 0.95 * beat, hand, 0)),
-        );
     }
     Music::new("drill", notes)
 }

@@ -93,24 +93,26 @@ fn hands(tables: &mut Tables, data: &Path, rng: &mut Rng) -> Result<()> {
             }
         }
     }
-    (0..4000).try_for_each(|count| {
-        let tune = if count < 2500 { drills::tune_for_two_hands(rng) } else { drills::block_chords(rng) };
+    (0..800).try_for_each(|_| {
+        let tune = drills::tune_for_two_hands(rng);
         tables.add(Task::Hands, &if rng.bool() { augment::performed(&tune, rng) } else { tune }, Kind::Drill)
     })
 }
 
+/// Never one hand alone. That would teach the network to leave a hand idle, which pianists rarely do.
 fn varied_for_hands(music: &Music, is_score: bool, rng: &mut Rng) -> Music {
-    let shift = rng.i32(-5..=5) + rng.i32(-3..=3);
+    // Both hands can be high or low together, as in a part of a duet.
+    let is_far = rng.u8(..if is_score { 3 } else { 8 }) == 0;
+    let shift = if is_far { rng.i32(-22..=22) } else { rng.i32(-3..=3) + rng.i32(-3..=3) };
     // Moving the hands against each other gives textures that no piece has.
-    let apart = if rng.u8(..4) == 0 { [-5, -3, -2, 2, 5, 12][rng.usize(..6)] } else { 0 };
+    let apart = if rng.u8(..8) == 0 { [-5, -3, -2, 2, 5, 12][rng.usize(..6)] } else { 0 };
     let music = augment::transposed(music, |hand| shift + if hand == Hand::Right { apart } else { 0 });
     let music = augment::at_another_tempo(&music, 1.6, rng);
     match (is_score, rng.u8(..40)) {
-        (_, 0 | 39) => music.of_hand(if rng.u8(..3) == 0 { Hand::Left } else { Hand::Right }),
         (true, ..10) => augment::performed(&music, rng),
         (true, ..20) => augment::detached(&music, rng),
         (false, ..7) => augment::flattened(&music),
-        (false, ..11) => augment::without_dynamics(&music),
+        (false, ..10) => augment::without_dynamics(&music),
         _ => music,
     }
 }

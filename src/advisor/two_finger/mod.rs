@@ -8,7 +8,7 @@ use work::WorkFunction;
 
 use super::{Advice, Advisor, Answer, Findings, LiveAdvisor, Plan};
 use crate::music::{
-    Action, CHORD_WINDOW, Event, Finger, Hand, Key, LEGATO_OVERLAP, Note, PerHand, Piece, Pitch, Time,
+    Action, CHORD_WINDOW, Event, Finger, Hand, Key, LEGATO_OVERLAP, Note, Piece, Pitch, Time,
 };
 
 /// Advises a player who uses one finger of each hand.
@@ -55,6 +55,13 @@ impl TwoFinger {
 
     /// The exact optimum, in constant time and memory for each key.
     pub fn solve(&self, keys: &[Key]) -> Solution {
+        let keys: Vec<_> = keys.iter().map(|key| key.semitone()).collect();
+        let (total, moves) = self.moves(&keys);
+        Solution { total, hands: moves.map(|(hand, _)| hand).collect() }
+    }
+
+    /// The least total, and the hand and the distance for each key.
+    fn moves(&self, keys: &[u8]) -> (u64, impl Iterator<Item = (Hand, u8)>) {
         let mut work = WorkFunction::new(self.left, self.right);
         let steps = work.extend(keys);
 
@@ -63,31 +70,32 @@ impl TwoFinger {
         let (mut idle, mut excess) = (work.idle_finger(), 0);
         for (index, step) in steps.iter().enumerate().rev() {
             idle_places[index] = idle;
-            let previous = index.checked_sub(1).map_or(self.left, |index| keys[index]).semitone();
+            let previous = index.checked_sub(1).map_or(self.left.semitone(), |index| keys[index]);
             let cost = excess + i32::from(step.same.min(step.other));
             let swapped = cost == i32::from(step.other) + i32::from(idle.abs_diff(previous));
-            idle = select_unpredictable(swapped, keys[index].semitone(), idle);
+            idle = select_unpredictable(swapped, keys[index], idle);
             excess = select_unpredictable(swapped, step.other.into(), cost - i32::from(step.same));
         }
 
         // That plan may swap the fingers for free. Following its two places in sorted order costs no more.
         let mut fingers = Fingers::new(self);
-        let play = |(key, idle): (&Key, u8)| fingers.play(key.semitone(), |_, _| key.semitone() >= idle).0;
-        Solution { total: work.best(), hands: keys.iter().zip(idle_places).map(play).collect() }
+        (
+            work.best(),
+            keys.iter().zip(idle_places).map(move |(&key, idle)| fingers.play(key, |_, _| key >= idle)),
+        )
     }
 
-    fn findings(&self, keys: &[Key], notes: &[Note]) -> Findings {
+    fn findings(&self, keys: &[u8], notes: &[Note]) -> Findings {
         let approach =
-            keys.first().map_or(0, |&first| first.distance(self.left).min(first.distance(self.right)));
-        let steps = keys.windows(2).map(|pair| u64::from(pair[0].distance(pair[1])));
+            |first: &u8| first.abs_diff(self.left.semitone()).min(first.abs_diff(self.right.semitone()));
+        let steps = keys.iter().zip(keys.iter().skip(1)).map(|(from, &to)| from.abs_diff(to));
         let mut fingers = Fingers::new(self);
-        let nearer = keys
-            .iter()
-            .map(|key| key.semitone())
-            .map(|key| fingers.play(key, |low, high| high.abs_diff(key) < low.abs_diff(key)));
+        let nearer = |&key: &u8| {
+            fingers.play(key, |low, high| 2 * u32::from(key) > u32::from(low) + u32::from(high)).1
+        };
         Findings::TwoFinger {
-            one_finger: u64::from(approach) + steps.sum::<u64>(),
-            nearer_finger: nearer.map(|(_, distance)| u64::from(distance)).sum(),
+            one_finger: keys.first().map(approach).into_iter().chain(steps).map(u64::from).sum(),
+            nearer_finger: keys.iter().map(nearer).map(u64::from).sum(),
             crowded_chords: crowded_chords(notes),
         }
     }
@@ -141,13 +149,11 @@ impl Fingers {
 
 impl Advisor for TwoFinger {
     fn plan(&self, piece: &Piece) -> Plan {
-        let keys: Vec<Key> = piece.notes().iter().map(|note| note.pitch.into()).collect();
-        let mut places = PerHand([self.left, self.right]);
-        let advise = |(&key, hand): (&Key, Hand)| Advice {
-            distance: std::mem::replace(&mut places[hand], key).distance(key),
-            ..Advice::new(hand, Finger::INDEX)
-        };
-        let advice = keys.iter().zip(self.solve(&keys).hands).map(advise).collect();
+        let keys: Vec<_> = piece.notes().iter().map(|note| Key::from(note.pitch).semitone()).collect();
+        let advice = self
+            .moves(&keys)
+            .1
+            .map(|(hand, distance)| Advice { distance, ..Advice::new(hand, Finger::INDEX) });
         Plan::new(advice, self.findings(&keys, piece.notes()))
     }
 
@@ -169,8 +175,8 @@ struct Live {
 impl LiveAdvisor for Live {
     fn hear(&mut self, event: Event) -> Vec<Answer> {
         let Action::Press { pitch, .. } = event.action else { return Vec::new() };
-        self.work.push(pitch.into());
-        let key = pitch.number();
+        let key = Key::from(pitch).semitone();
+        self.work.push(key);
         // The move itself, plus what the position that it leaves costs beyond the optimum. Any more
         // weight on the move, and the idle finger would never come to help with a trill.
         let cost = |moving: u8, idle: u8| {

@@ -3,7 +3,8 @@
 //! After a note one finger is on its key, so a plan's state is where the other finger is. The solver keeps
 //! the *work function*: for each key, the least total of any plan that ends with the other finger there.
 //! Neighbouring keys differ by at most 1, so as an excess over the optimum the whole row fits in bytes, and
-//! a note updates it with a few vector instructions.
+//! a note updates it with a few vector instructions. Keys are semitones here, since two slots of the index
+//! can be one key.
 
 use crate::music::Key;
 
@@ -49,20 +50,20 @@ impl WorkFunction {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, key: Key) -> Step {
-        let step = Step { same: self.last.abs_diff(key.semitone()), other: self.excess(key.semitone()) };
+    pub fn push(&mut self, key: u8) -> Step {
+        let step = Step { same: self.last.abs_diff(key), other: self.excess(key) };
         let least = step.same.min(step.other);
         for (excess, &distance) in self.excess.iter_mut().zip(distances_from(self.last)) {
             *excess =
                 excess.saturating_add(step.same - least).min(distance.saturating_add(step.other - least));
         }
-        self.last = key.semitone();
+        self.last = key;
         self.best += u64::from(least);
         step
     }
 
     /// Takes many keys, with the widest vectors that this CPU has.
-    pub fn extend(&mut self, keys: &[Key]) -> Vec<Step> {
+    pub fn extend(&mut self, keys: &[u8]) -> Vec<Step> {
         let mut steps = vec![Step { same: 0, other: 0 }; keys.len()];
         pulp::Arch::new().dispatch(
             #[inline(always)]

@@ -47,26 +47,34 @@ impl<'a> TrackEvents<'a> {
         }
     }
 
-    /// A sound note or controller event with a short delta time, which nearly every event is.
+    /// A sound note, aftertouch or controller event with a short delta time, which nearly every event is.
     ///
-    /// Taking these from midly's iterator made reading three times as slow, in copies of its large result.
+    /// Taking these from midly's iterator made reading twice as slow, in copies of its large result.
     #[inline(always)]
     fn next_plain(&mut self) -> Option<(Tick, TrackEventKind<'static>)> {
-        let bytes: &[u8; 8] = self.rest.first_chunk()?;
-        let long = usize::from(bytes[0] >> 7);
-        let explicit = usize::from(bytes[long + 1] >> 7);
-        let status = select_unpredictable(explicit == 1, bytes[long + 1], self.running_status.unwrap_or(0));
-        let (first, second) = (bytes[long + explicit + 1], bytes[long + explicit + 2]);
+        // Shifts of one word, so that finding the next event waits for a single load.
+        let word = u64::from_le_bytes(*self.rest.first_chunk()?);
+        let is_long = word & 0x80 != 0;
+        let from_delta = select_unpredictable(is_long, word >> 8, word);
+        let has_status = from_delta & 0x8000 != 0;
+        let [delta, status, ..] = from_delta.to_le_bytes();
+        let status = select_unpredictable(has_status, status, self.running_status.unwrap_or(0));
+        let [first, second, ..] =
+            select_unpredictable(has_status, from_delta >> 16, from_delta >> 8).to_le_bytes();
+        let is_short = status >> 4 == 0xD;
+        let second = select_unpredictable(is_short, 0, second);
         let message = match status >> 4 {
-            _ if !(bytes[long] | first | second).is_ascii() => return None,
+            _ if !(delta | first | second).is_ascii() => return None,
             0x8 => MidiMessage::NoteOff { key: first.into(), vel: second.into() },
             0x9 => MidiMessage::NoteOn { key: first.into(), vel: second.into() },
+            0xA => MidiMessage::Aftertouch { key: first.into(), vel: second.into() },
             0xB => MidiMessage::Controller { controller: first.into(), value: second.into() },
+            0xD => MidiMessage::ChannelAftertouch { vel: first.into() },
             _ => return None,
         };
-        self.rest = &self.rest[long + explicit + 3..];
+        self.rest = &self.rest[3 + usize::from(is_long) + usize::from(has_status) - usize::from(is_short)..];
         self.running_status = Some(status);
-        self.tick += ((u64::from(bytes[0] & 0x7F) * long as u64) << 7) + u64::from(bytes[long]);
+        self.tick += select_unpredictable(is_long, (word & 0x7F) << 7, 0) + u64::from(delta);
         Some((Tick(self.tick), TrackEventKind::Midi { channel: (status & 0x0F).into(), message }))
     }
 
@@ -192,7 +200,7 @@ mod tests {
     #[test]
     fn the_short_cut_agrees_with_midly() {
         let mut rng = fastrand::Rng::with_seed(1);
-        let mut byte = || if rng.u8(..4) == 0 { rng.u8(0x80..0xC8) } else { rng.u8(..0x80) };
+        let mut byte = || if rng.u8(..4) == 0 { rng.u8(0x80..0xE4) } else { rng.u8(..0x80) };
         for _ in 0..200 {
             let bytes: Vec<_> = (0..200).map(|_| byte()).collect();
             let mut slow = TrackEvents::new(&bytes, 0);

@@ -4,6 +4,7 @@ mod search;
 pub(crate) mod tracks;
 
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 
 use search::{Evidence, Search};
@@ -21,6 +22,8 @@ static MODEL: Model = Model::new(
 
 /// A melody alone is the right hand's if on average it lies at or above this, the A below middle C.
 const LOWEST_TUNE: Pitch = Pitch::clamped(57);
+/// Live there is only its first note to go by, and tunes often start on the G below middle C.
+const LOWEST_OPENING: Pitch = Pitch::clamped(55);
 
 /// Where a [`Pianist`](crate::Pianist) takes the hands from. Live events have no tracks, so there the
 /// hands are inferred unless they are split.
@@ -94,8 +97,8 @@ impl fmt::Display for HandsFrom {
     }
 }
 
-fn split(at: Pitch, note: &Note) -> Hand {
-    if note.pitch >= at { Hand::Right } else { Hand::Left }
+fn split(at: Pitch, pitch: Pitch) -> Hand {
+    if pitch >= at { Hand::Right } else { Hand::Left }
 }
 
 pub(super) fn assign(piece: &Piece, hands: Hands, size: HandSize) -> (Vec<Hand>, HandsFrom) {
@@ -103,7 +106,7 @@ pub(super) fn assign(piece: &Piece, hands: Hands, size: HandSize) -> (Vec<Hand>,
     let stated = match hands {
         Hands::Auto | Hands::Tracks => tracks::stated_hands(piece, hands == Hands::Tracks),
         Hands::Infer => vec![None; notes.len()],
-        Hands::Split(at) => notes.iter().map(|note| Some(split(at, note))).collect(),
+        Hands::Split(at) => notes.iter().map(|note| Some(split(at, note.pitch))).collect(),
     };
     let from = match (hands, stated.iter().flatten().count()) {
         (Hands::Split(at), _) => HandsFrom::Split(at),
@@ -120,7 +123,7 @@ fn infer(notes: &[Note], given: &[Option<Hand>], size: HandSize) -> Vec<Hand> {
     let Strikes { strikes, of_note } = Strikes::rising(notes);
     let scores = MODEL.whole().score_all(&strikes, context::describe);
     let mut odds: Vec<_> = (0..strikes.len()).map(|index| scores.row(index)[0]).collect();
-    if (1..strikes.len()).all(|index| continues_line(&strikes[..=index])) {
+    if chord_ranges(&strikes).all(|chord| continues_line(&strikes, chord)) {
         let height: i64 = strikes.iter().map(|strike| i64::from(strike.pitch.above(LOWEST_TUNE))).sum();
         odds.fill(if height >= 0 { f32::INFINITY } else { f32::NEG_INFINITY });
     }
@@ -139,18 +142,20 @@ fn infer(notes: &[Note], given: &[Option<Hand>], size: HandSize) -> Vec<Hand> {
     of_note.iter().zip(given).map(|(&strike, given)| given.unwrap_or(hands[strike])).collect()
 }
 
-/// Whether the last strike goes on with a melody played alone. A piece that is only that stays in one hand.
-fn continues_line(strikes: &[Strike]) -> bool {
-    let mut backwards = strikes.iter().rev();
-    let (Some(last), Some(previous)) = (backwards.next(), backwards.next()) else { return true };
-    let overlaps = |earlier: &Strike| {
-        earlier.release != Time::NEVER && earlier.release > last.onset + Time::from_millis(200)
+/// Whether a chord goes on with a melody, or with close triads, played alone. A piece that is only that
+/// stays in one hand, which the network would never guess: it has only heard music for two.
+fn continues_line(strikes: &[Strike], chord: Range<usize>) -> bool {
+    let (first, last) = (&strikes[chord.start], &strikes[chord.end - 1]);
+    let mut earlier = strikes[..chord.start].iter().rev();
+    let follows = |previous: &Strike| {
+        let overlaps =
+            previous.release != Time::NEVER && previous.release > first.onset + Time::from_millis(200);
+        previous.pitch.distance(last.pitch) <= 12 && !overlaps
     };
-    let three_down = backwards.next().is_some_and(|earlier| earlier.is_held_at(last.onset));
-    previous.chord != last.chord
-        && previous.pitch.distance(last.pitch) <= 12
-        && !overlaps(previous)
-        && !three_down
+    let is_close = matches!(chord.len(), 1 | 3 | 4) && first.pitch.distance(last.pitch) <= 10;
+    is_close
+        && earlier.next().is_none_or(follows)
+        && earlier.next().is_none_or(|older| !older.is_held_at(first.onset))
 }
 
 pub(super) struct LiveHands {
@@ -183,13 +188,14 @@ impl LiveHands {
 
     pub fn assign(&mut self, notes: &[Note], keys: &Gatherer) -> Vec<Hand> {
         if let Some(at) = self.split {
-            return notes.iter().map(|note| split(at, note)).collect();
+            return notes.iter().map(|note| split(at, note.pitch)).collect();
         }
         self.recent.push_chord(notes, Hand::Right, keys);
         let (strikes, chord) = (self.recent.strikes(), self.recent.newest());
         let scores = MODEL.live().score(strikes, self.recent.chord(), &context::describe, &mut self.memory);
-        self.is_line &= continues_line(strikes);
-        let line_hand = self.last_hand.filter(|_| self.is_line);
+        self.is_line &= continues_line(strikes, self.recent.chord());
+        let line_hand =
+            self.is_line.then(|| self.last_hand.unwrap_or_else(|| split(LOWEST_OPENING, chord[0].pitch)));
         let evidence: Vec<_> = (0..chord.len())
             .map(|place| line_hand.map_or(Evidence::Odds(scores.row(place)[0]), Evidence::Given))
             .collect();
