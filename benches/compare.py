@@ -58,7 +58,7 @@ class Bench:
     scratch: Path
 
     def start(self, *arguments: object) -> subprocess.Popen[bytes]:
-        command = [self.binary, *map(str, arguments)]
+        command = [str(word) for word in (self.binary, *arguments)]
         return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
     def run(self, *arguments: object) -> None:

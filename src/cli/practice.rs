@@ -75,7 +75,9 @@ impl Args {
                 .warnings
                 .push("--out-port has nothing to play while you practise both hands; add --hand".into());
         }
-        advised.print_warnings(path);
+        if lesson.rows.is_empty() {
+            advised.print_warnings(path);
+        }
 
         let format = self.stage.format();
         let lines = Box::new(PracticeLines::new(
@@ -109,7 +111,9 @@ impl Args {
             selection.channels = (1..=16).filter_map(Channel::new).collect();
         }
         let view = PracticeView::new(files::name(path), lesson.rows.clone());
-        self.stage.run(Practising::new(lesson, self.speaker()?), selection, advised.warnings, view, lines)
+        let warnings =
+            advised.warnings.iter().map(|warning| files::about(path, warning).to_string()).collect();
+        self.stage.run(Practising::new(lesson, self.speaker()?), selection, warnings, view, lines)
     }
 
     fn speaker(&self) -> Result<Option<Speaker>> {

@@ -25,7 +25,7 @@ pub(crate) struct Session<A> {
     pub recorder: Option<Recorder>,
     /// A replay has its own clock, and can wait for the reporter. A player can't.
     pub is_replay: bool,
-    /// What was said before the session began, for its summary.
+    /// Told at the start, and like all later ones repeated in the summary.
     pub warnings: Vec<String>,
 }
 
@@ -108,6 +108,7 @@ struct Running<A> {
 
 impl<A: Activity> Running<A> {
     fn listen(&mut self) {
+        std::mem::take(&mut self.session.warnings).into_iter().for_each(|text| self.warn(text));
         self.session.activity.start(&mut self.pending);
         self.deliver();
         while !self.state.is_stopped && !self.session.activity.is_over() {

@@ -65,7 +65,10 @@ impl Voicing {
 /// Up to `count` voicings, none of which is just a part of an easier one.
 pub(crate) fn voicings(guitar: &Guitar, chord: &Chord, count: usize) -> Vec<Voicing> {
     let mut found = Vec::new();
-    extend(guitar, chord, Shape::default(), 0, &mut found);
+    // At most the root can go, besides the optional notes.
+    if chord.notes.len() <= guitar.tuning.strings().len() + chord.optional.len() + 1 {
+        extend(guitar, chord, Shape::default(), 0, &mut found);
+    }
     found.sort_by(|a, b| a.difficulty.total_cmp(&b.difficulty));
     let mut chosen: Vec<Voicing> = Vec::new();
     for voicing in found {

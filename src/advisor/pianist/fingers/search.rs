@@ -1,35 +1,61 @@
 //! The exact search for one hand's fingers, with what a hand can't do as hard constraints.
 
-use std::hash::{Hash, Hasher};
-
 use super::spans::Spans;
 use crate::advisor::learned::{Held, Strike};
 use crate::advisor::trellis::{Checkpoint, Trellis};
 use crate::music::{Finger, Hand, Pitch, PitchSet};
 
-const FREE: u8 = u8::MAX;
 /// More than any likelihood or habit is worth, but less than letting go of a held key.
 const WRONG_OCTAVE: f32 = 100.0;
 
-/// The key under each finger that still matters, and the last two fingers used.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Grip {
-    keys: [u8; 5],
-    previous: u8,
-    two_back: u8,
-}
+/// A byte for the key under each finger that still matters, and one for each of the last two fingers used.
+///
+/// It is one word because the search builds and hashes a hundred of them for each note.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Grip(u64);
 
-impl Default for Grip {
-    fn default() -> Self {
-        Self { keys: [FREE; 5], previous: 0, two_back: 0 }
+impl Grip {
+    const KEYS: u64 = (1 << 40) - 1;
+    /// Set in the byte of a finger that holds a key.
+    const HOLDS: u8 = 0x80;
+
+    fn previous(self) -> usize {
+        (self.0 >> 40 & 0xFF) as usize
     }
-}
 
-/// As one word, because the search hashes a hundred of these for each note.
-impl Hash for Grip {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        let [a, b, c, d, e] = self.keys;
-        state.write_u64(u64::from_le_bytes([a, b, c, d, e, self.previous, self.two_back, 0]));
+    fn two_back(self) -> usize {
+        (self.0 >> 48) as usize
+    }
+
+    /// Each finger that holds a key, with that key.
+    fn holding(self) -> impl Iterator<Item = (usize, Pitch)> {
+        let fingers = if self.0 & Self::KEYS == 0 { 0..0 } else { 0..5 };
+        fingers.filter_map(move |finger| {
+            Some((finger, Pitch::new((self.0 >> (8 * finger)) as u8 ^ Self::HOLDS)?))
+        })
+    }
+
+    /// With the fingers lifted whose keys are not `down`.
+    fn keeping(self, down: PitchSet) -> Self {
+        let lifted = self.holding().filter(|&(_, key)| !down.contains(key));
+        Self(lifted.fold(self.0, |bits, (finger, _)| bits & !(0xFF << (8 * finger))))
+    }
+
+    /// After `finger` has struck, and stayed on `key` if there is one.
+    fn then(self, finger: usize, key: Option<Pitch>) -> Self {
+        let held = key.map_or(0, |key| u64::from(key.number() | Self::HOLDS) << (8 * finger));
+        Self(self.0 & Self::KEYS | held | (finger as u64) << 40 | (self.previous() as u64) << 48)
+    }
+
+    /// Whether `finger` can press `pitch`. A key that is held already keeps its finger.
+    fn reaches(self, finger: usize, pitch: Pitch, hand: Hand, spans: &Spans) -> bool {
+        self.holding().all(|(holder, key)| {
+            if key == pitch {
+                holder == finger
+            } else {
+                spans.can_hold(holder, finger, hand.outward(key, pitch))
+            }
+        })
     }
 }
 
@@ -110,18 +136,16 @@ impl<'a> Search<'a> {
             let stays = manner == Manner::Together && (place + 1 < count || (chord.lasts)(strike));
             let octave = octave_costs(chord.strikes, place);
             let advanced = self.trellis.step(|grip, offers| {
-                let keys = grip.keys.map(|key| {
-                    if Pitch::new(key).is_some_and(|key| down.contains(key)) { key } else { FREE }
-                });
-                let costs = (chord.costs)(place, grip.two_back.into(), grip.previous.into());
-                let first = if is_ordered { usize::from(grip.previous) + 1 } else { 0 };
+                let grip = grip.keeping(down);
+                let costs = (chord.costs)(place, grip.two_back(), grip.previous());
+                let first = if is_ordered { grip.previous() + 1 } else { 0 };
                 for finger in (first..5).filter(|&finger| kept.is_none_or(|kept| kept.slot() == finger)) {
-                    if keys == [FREE; 5] || reaches(keys, finger, strike.pitch, hand, spans) {
-                        let mut next = Grip { keys, previous: finger as u8, two_back: grip.previous };
-                        if stays {
-                            next.keys[finger] = strike.pitch.number();
-                        }
-                        offers.offer(next, finger as u8, costs[finger] + octave[finger]);
+                    if grip.reaches(finger, strike.pitch, hand, spans) {
+                        offers.offer(
+                            grip.then(finger, stays.then_some(strike.pitch)),
+                            finger as u8,
+                            costs[finger] + octave[finger],
+                        );
                     }
                 }
             });
@@ -138,15 +162,6 @@ impl<'a> Search<'a> {
         let (fingers, grip) = self.trellis.finish();
         (fingers.into_iter().map(|finger| Finger::from_slot(finger.into())).collect(), grip)
     }
-}
-
-/// Whether `finger` can press `pitch` while `keys` are held. A key that is held already keeps its finger.
-fn reaches(keys: [u8; 5], finger: usize, pitch: Pitch, hand: Hand, spans: &Spans) -> bool {
-    keys.into_iter().enumerate().all(|(holder, key)| match Pitch::new(key) {
-        None => true,
-        Some(key) if key == pitch => holder == finger,
-        Some(key) => spans.can_hold(holder, finger, hand.outward(key, pitch)),
-    })
 }
 
 /// An octave is 1-5, or 1-4 when the outer key is black.
