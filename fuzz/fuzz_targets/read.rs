@@ -8,7 +8,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(reading) = read_bytes(bytes, &Selection::default()) else { return };
     let piece = reading.piece;
     assert!(piece.notes().is_sorted_by_key(|note| (note.onset, note.pitch)));
-    assert!(piece.notes().iter().all(|note| note.onset <= note.release && piece.position(note).beat.is_finite()));
+    assert!(
+        piece.notes().iter().all(|note| note.onset <= note.release && piece.position(note).beat.is_finite())
+    );
     assert!(reading.warnings.iter().all(|warning| !warning.to_string().contains(char::is_control)));
     assert_eq!(TwoFinger::default().plan(&piece).advice().len(), piece.notes().len());
 });
