@@ -115,9 +115,14 @@ class Bench:
         for table in tables:
             shutil.copy(table.with_suffix(".mid"), self.scratch)
         notes = sum(len(table.read_text().splitlines()) - 1 for table in tables)
-        theirs, ours = seconds(work), seconds(lambda: self.run("analyze", self.scratch, "--format", "csv", *options), 5)
-        print(f"{' '.join(options)}, {notes} notes, one core: {notes / ours:,.0f} notes a second")
-        print(f"  {peer}: {notes / theirs:,.0f} notes a second, so {theirs / ours:.1f} times its speed")
+        theirs = seconds(work)
+        print(f"{notes} notes: {peer}: {notes / theirs:,.0f} notes a second")
+        for cores in ({min(ALL_CORES)}, ALL_CORES):
+            os.sched_setaffinity(0, cores)
+            ours = seconds(lambda: self.run("analyze", self.scratch, "--format", "csv", *options), 5)
+            print(
+                f"  {' '.join(options)}, cores: {len(cores)}: {notes / ours:,.0f}, {theirs / ours:.1f} times its speed"
+            )
 
     def pianist(self) -> None:
         from piano_fingering import computeFingering

@@ -5,9 +5,9 @@ use crate::music::Time;
 /// Describes one strike among its neighbours. Training and inference call the same function.
 ///
 /// Live, the strikes simply end with the current chord, so the inputs that look ahead are blank.
-pub(crate) trait Describe: Fn(&[Strike], usize, &mut Inputs) {}
+pub(crate) trait Describe: Fn(&[Strike], usize, &mut Inputs) + Sync {}
 
-impl<F: Fn(&[Strike], usize, &mut Inputs)> Describe for F {}
+impl<F: Fn(&[Strike], usize, &mut Inputs) + Sync> Describe for F {}
 
 /// A network's inputs for one strike, in fixed point.
 ///

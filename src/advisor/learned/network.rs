@@ -5,10 +5,12 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use rayon::prelude::*;
+
 use super::matrix::{Matrix, to_fixed};
 use super::{Describe, Inputs, Strike};
 
-/// A long piece is read in stretches, so that the working memory stays small.
+/// A long piece is read in stretches, on all cores and in little working memory.
 const STRETCH: usize = 2048;
 /// Strikes of context on each side of a stretch. Training never shows the network more.
 const MARGIN: usize = 64;
@@ -86,13 +88,13 @@ impl Network {
     /// Scores every strike of a piece.
     pub fn score_all(&self, strikes: &[Strike], describe: impl Describe) -> Scores {
         let width = self.head.outputs();
-        let mut values = Vec::with_capacity(strikes.len() * width);
-        for start in (0..strikes.len()).step_by(STRETCH) {
-            let end = strikes.len().min(start + STRETCH);
-            let read = start.saturating_sub(MARGIN)..strikes.len().min(end + MARGIN);
+        let mut values = vec![0.0; strikes.len() * width];
+        values.par_chunks_mut(STRETCH * width).enumerate().for_each(|(stretch, values)| {
+            let start = stretch * STRETCH;
+            let read = start.saturating_sub(MARGIN)..strikes.len().min(start + STRETCH + MARGIN);
             let scores = self.score(strikes, read.clone(), &describe, &mut Memory::default());
-            values.extend(&scores.values[(start - read.start) * width..(end - read.start) * width]);
-        }
+            values.copy_from_slice(&scores.values[(start - read.start) * width..][..values.len()]);
+        });
         Scores { values, width }
     }
 

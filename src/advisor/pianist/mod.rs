@@ -15,7 +15,7 @@ use motion::HandTracker;
 
 use super::learned::{ChordAdvisor, ChordByChord, Gatherer, Strikes, chord_ranges, per_note};
 use super::{Advice, Advisor, Findings, LiveAdvisor, Plan};
-use crate::music::{Finger, Hand, Note, PerHand, Piece};
+use crate::music::{Hand, Note, PerHand, Piece};
 
 /// Advises a pianist on hands and fingers, with learned models searched under the limits of a hand.
 ///
@@ -54,7 +54,8 @@ impl Pianist {
     fn advise(&self, piece: &Piece) -> (Vec<Advice>, HandsFrom) {
         let (hands, hands_from) = hands::assign(piece, self.hands, self.hand_size);
         let spans = Spans::new(self.hand_size);
-        let advice = by_hand(piece.notes(), &hands, |hand, notes| {
+        let advise_hand = |hand| {
+            let notes = &notes_of(hand, piece.notes(), &hands);
             let all = Strikes::of_hand(notes, hand);
             let fingerings = fingers::plan(piece, notes, &all, hand, &spans);
             let (mut tracker, mut advice) = (HandTracker::new(hand), Vec::with_capacity(fingerings.len()));
@@ -62,8 +63,9 @@ impl Pianist {
                 advice.extend(tracker.advise(&all.strikes[chord.clone()], &fingerings[chord], &spans));
             }
             per_note(&all.of_note, &all.strikes, &advice)
-        });
-        (advice, hands_from)
+        };
+        let both = rayon::join(|| advise_hand(Hand::Left), || advise_hand(Hand::Right));
+        (interleaved(&hands, both.into()), hands_from)
     }
 
     /// The kept notes that lie at or under a flag which the piece wouldn't have without them.
@@ -97,22 +99,14 @@ impl Pianist {
     }
 }
 
-/// Advises each hand on its own notes, and puts the advice back in the order of `notes`.
-fn by_hand(
-    notes: &[Note],
-    hands: &[Hand],
-    mut advise: impl FnMut(Hand, &[Note]) -> Vec<Advice>,
-) -> Vec<Advice> {
-    let mut advice = vec![Advice::new(Hand::Right, Finger::THUMB); notes.len()];
-    for hand in Hand::BOTH {
-        let (places, notes): (Vec<_>, Vec<_>) =
-            notes.iter().enumerate().filter(|&(index, _)| hands[index] == hand).unzip();
-        if !notes.is_empty() {
-            let notes: Vec<Note> = notes.into_iter().copied().collect();
-            places.into_iter().zip(advise(hand, &notes)).for_each(|(place, found)| advice[place] = found);
-        }
-    }
-    advice
+fn notes_of(hand: Hand, notes: &[Note], hands: &[Hand]) -> Vec<Note> {
+    notes.iter().zip(hands).filter(|&(_, &owner)| owner == hand).map(|(&note, _)| note).collect()
+}
+
+/// Puts each hand's advice back in the order of all the notes.
+fn interleaved(hands: &[Hand], advice: [Vec<Advice>; 2]) -> Vec<Advice> {
+    let mut advice = PerHand(advice.map(Vec::into_iter));
+    hands.iter().filter_map(|&hand| advice[hand].next()).collect()
 }
 
 impl Advisor for Pianist {
@@ -139,12 +133,17 @@ struct Live {
 
 impl ChordAdvisor for Live {
     fn advise(&mut self, chord: &[Note], keys: &Gatherer) -> Vec<Advice> {
-        by_hand(chord, &self.hands.assign(chord, keys), |hand, notes| {
-            let (fingers, tracker) = &mut self.fingers[hand];
-            let fingerings = fingers.choose(notes, keys, &self.spans);
+        let hands = self.hands.assign(chord, keys);
+        let advise_hand = |hand| {
+            let (notes, (fingers, tracker)) = (notes_of(hand, chord, &hands), &mut self.fingers[hand]);
+            if notes.is_empty() {
+                return Vec::new();
+            }
+            let fingerings = fingers.choose(&notes, keys, &self.spans);
             let recent = fingers.recent();
             let advice: Vec<_> = tracker.advise(recent.newest(), &fingerings, &self.spans).collect();
             per_note(&recent.places().collect::<Vec<_>>(), recent.newest(), &advice)
-        })
+        };
+        interleaved(&hands, Hand::BOTH.map(advise_hand))
     }
 }

@@ -26,7 +26,9 @@ fn distances_from(semitone: u8) -> &'static [u8] {
     &VALLEY[WIDTH - usize::from(semitone)..][..WIDTH]
 }
 
+/// Aligned, so that no vector straddles two cache lines.
 #[derive(Clone)]
+#[repr(C, align(32))]
 pub(super) struct WorkFunction {
     excess: [u8; WIDTH],
     last: u8,
@@ -49,17 +51,8 @@ impl WorkFunction {
         Self { excess, last: left.semitone(), best: 0 }
     }
 
-    #[inline(always)]
-    pub fn push(&mut self, key: u8) -> Step {
-        let step = Step { same: self.last.abs_diff(key), other: self.excess(key) };
-        let least = step.same.min(step.other);
-        for (excess, &distance) in self.excess.iter_mut().zip(distances_from(self.last)) {
-            *excess =
-                excess.saturating_add(step.same - least).min(distance.saturating_add(step.other - least));
-        }
-        self.last = key;
-        self.best += u64::from(least);
-        step
+    pub fn push(&mut self, key: u8) {
+        self.advance(key, self.excess(key), key);
     }
 
     /// Takes many keys, with the widest vectors that this CPU has.
@@ -69,13 +62,32 @@ impl WorkFunction {
             #[inline(always)]
             || {
                 let mut work = self.clone();
-                for (step, &key) in steps.iter_mut().zip(keys) {
-                    *step = work.push(key);
+                let mut other = keys.first().map_or(0, |&first| work.excess(first));
+                for (index, (step, &key)) in steps.iter_mut().zip(keys).enumerate() {
+                    (*step, other) = work.advance(key, other, *keys.get(index + 1).unwrap_or(&key));
                 }
                 *self = work;
             },
         );
         steps
+    }
+
+    /// `other` is the excess at `key`. Also returns the new excess at `next`, worked out on its own so that
+    /// the next note need not wait for the whole row to be written.
+    #[inline(always)]
+    fn advance(&mut self, key: u8, other: u8, next: u8) -> (Step, u8) {
+        let same = self.last.abs_diff(key);
+        let least = same.min(other);
+        let updated = |excess: u8, distance: u8| {
+            excess.saturating_add(same - least).min(distance.saturating_add(other - least))
+        };
+        let at_next = updated(self.excess(next), self.last.abs_diff(next));
+        for (excess, &distance) in self.excess.iter_mut().zip(distances_from(self.last)) {
+            *excess = updated(*excess, distance);
+        }
+        self.last = key;
+        self.best += u64::from(least);
+        (Step { same, other }, at_next)
     }
 
     /// The least total for the notes so far.
