@@ -67,13 +67,13 @@ impl TwoFinger {
 
         // Walk back to find where the idle finger is after each note.
         let mut idle_places = vec![0; keys.len()];
-        let (mut idle, mut excess) = (work.idle_finger(), 0);
+        let (mut idle, mut excess) = (i32::from(work.idle_finger()), 0);
         for (index, step) in steps.iter().enumerate().rev() {
-            idle_places[index] = idle;
+            idle_places[index] = idle as u8;
             let previous = index.checked_sub(1).map_or(self.left.semitone(), |index| keys[index]);
             let cost = excess + i32::from(step.same.min(step.other));
-            let swapped = cost == i32::from(step.other) + i32::from(idle.abs_diff(previous));
-            idle = select_unpredictable(swapped, keys[index], idle);
+            let swapped = cost - i32::from(step.other) == (idle - i32::from(previous)).abs();
+            idle = select_unpredictable(swapped, keys[index].into(), idle);
             excess = select_unpredictable(swapped, step.other.into(), cost - i32::from(step.same));
         }
 
@@ -121,8 +121,8 @@ fn crowded_chords(notes: &[Note]) -> usize {
 
 /// Two fingers that never cross.
 struct Fingers {
-    low: u8,
-    high: u8,
+    low: i32,
+    high: i32,
     /// Whose finger is the low one, and whose the high one.
     hands: [Hand; 2],
 }
@@ -131,7 +131,7 @@ impl Fingers {
     fn new(start: &TwoFinger) -> Self {
         let (left, right) = (start.left.semitone(), start.right.semitone());
         let hands = if left <= right { [Hand::Left, Hand::Right] } else { [Hand::Right, Hand::Left] };
-        Self { low: left.min(right), high: left.max(right), hands }
+        Self { low: left.min(right).into(), high: left.max(right).into(), hands }
     }
 
     /// A key outside the fingers goes to the nearer one, which is always optimal. For a key between them,
@@ -139,11 +139,12 @@ impl Fingers {
     #[inline]
     fn play(&mut self, key: u8, prefers_high: impl FnOnce(u8, u8) -> bool) -> (Hand, u8) {
         // No branches, since which hand comes next is the one thing that a CPU can't guess.
-        let high = (key >= self.high) | ((key > self.low) & prefers_high(self.low, self.high));
+        let key = i32::from(key);
+        let high = (key >= self.high) | ((key > self.low) & prefers_high(self.low as u8, self.high as u8));
         let from = select_unpredictable(high, self.high, self.low);
         self.high = select_unpredictable(high, key, self.high);
         self.low = select_unpredictable(high, self.low, key);
-        (self.hands[usize::from(high)], from.abs_diff(key))
+        (self.hands[usize::from(high)], from.abs_diff(key) as u8)
     }
 }
 

@@ -57,19 +57,7 @@ impl WorkFunction {
 
     /// Takes many keys, with the widest vectors that this CPU has.
     pub fn extend(&mut self, keys: &[u8]) -> Vec<Step> {
-        let mut steps = vec![Step { same: 0, other: 0 }; keys.len()];
-        pulp::Arch::new().dispatch(
-            #[inline(always)]
-            || {
-                let mut work = self.clone();
-                let mut other = keys.first().map_or(0, |&first| work.excess(first));
-                for (index, (step, &key)) in steps.iter_mut().zip(keys).enumerate() {
-                    (*step, other) = work.advance(key, other, *keys.get(index + 1).unwrap_or(&key));
-                }
-                *self = work;
-            },
-        );
-        steps
+        pulp::Arch::new().dispatch(Extend { work: self, keys })
     }
 
     /// `other` is the excess at `key`. Also returns the new excess at `next`, worked out on its own so that
@@ -104,5 +92,27 @@ impl WorkFunction {
     /// Where the idle finger is at the end of an optimal plan.
     pub fn idle_finger(&self) -> u8 {
         self.excess.iter().position(|&excess| excess == 0).unwrap_or_default() as u8
+    }
+}
+
+/// A type and not a closure, which isn't always inlined and then misses the wider vectors.
+struct Extend<'a> {
+    work: &'a mut WorkFunction,
+    keys: &'a [u8],
+}
+
+impl pulp::WithSimd for Extend<'_> {
+    type Output = Vec<Step>;
+
+    #[inline(always)]
+    fn with_simd<S: pulp::Simd>(self, _: S) -> Vec<Step> {
+        let (mut work, keys) = (self.work.clone(), self.keys);
+        let mut steps = vec![Step { same: 0, other: 0 }; keys.len()];
+        let mut other = keys.first().map_or(0, |&first| work.excess(first));
+        for (index, (step, &key)) in steps.iter_mut().zip(keys).enumerate() {
+            (*step, other) = work.advance(key, other, *keys.get(index + 1).unwrap_or(&key));
+        }
+        *self.work = work;
+        steps
     }
 }
