@@ -34,6 +34,10 @@ class Kind(IntEnum):
     CHANGED = 1
     DRILL = 2
     UNMARKED = 3
+    THINNED = 4
+    BACKWARDS = 5
+    MIRRORED = 6
+    MIRRORED_BACKWARDS = 7
 
 
 @dataclass

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.optim import Optimizer
 
 WEIGHT_ONE = 4096
 # The largest weight that 16 bits hold. An LSTM's two biases are saved as their sum.
@@ -26,6 +27,10 @@ class Recipe:
     # The share of the inputs that is blanked. With few labels it is the best guard against rote learning.
     blanking: float = 0.0
     rate: float = 6e-3
+    # With a rate here, Muon fits the hidden matrices. It needs far fewer steps than AdamW.
+    muon_rate: float = 0.0
+    # This many of the last inputs are given in training alone. The saved network takes them as zero.
+    hints: int = 0
 
 
 class Network(nn.Module):
@@ -33,10 +38,11 @@ class Network(nn.Module):
 
     def __init__(self, inputs: int, outputs: int, recipe: Recipe, live: bool) -> None:
         super().__init__()
+        self.inputs = inputs
         self.recipe = recipe
         self.random = np.random.default_rng(int(torch.randint(2**31, ())))
         self.directions = 1 if live else 2
-        self.embedding = nn.Linear(inputs, recipe.embedded)
+        self.embedding = nn.Linear(inputs + recipe.hints, recipe.embedded)
         self.lstm = nn.LSTM(recipe.embedded, recipe.hidden, recipe.layers, batch_first=True, bidirectional=not live)
         self.head = nn.Linear(recipe.embedded + self.directions * recipe.hidden, outputs)
 
@@ -53,23 +59,38 @@ class Network(nn.Module):
         draws = torch.from_numpy(self.random.integers(256, size=values.shape, dtype=np.uint8))
         return values * ((draws >= round(256 * share)) * (1 / (1 - share)))
 
+    def _optimisers(self) -> Iterator[Optimizer]:
+        recipe = self.recipe
+        hidden = [self.embedding.weight, *(weight for weight in self.lstm.parameters() if weight.dim() == 2)]
+        if recipe.muon_rate:
+            yield torch.optim.Muon(hidden, recipe.muon_rate, weight_decay=recipe.weight_decay)
+        taken = set(hidden) if recipe.muon_rate else set()
+        rest = [parameter for parameter in self.parameters() if parameter not in taken]
+        yield torch.optim.AdamW(rest, recipe.rate, betas=(0.9, 0.98), weight_decay=recipe.weight_decay, fused=True)
+
     def fit(self, name: str, next_loss: Callable[[], Tensor]) -> None:
         recipe = self.recipe
-        optimiser = torch.optim.AdamW(
-            self.parameters(), recipe.rate, betas=(0.9, 0.98), weight_decay=recipe.weight_decay, fused=True
-        )
-        schedule = torch.optim.lr_scheduler.OneCycleLR(
-            optimiser, recipe.rate, recipe.steps, pct_start=0.05, anneal_strategy="linear", cycle_momentum=False
-        )
+        schedules = [
+            torch.optim.lr_scheduler.OneCycleLR(
+                optimiser,
+                optimiser.defaults["lr"],
+                recipe.steps,
+                pct_start=0.05,
+                anneal_strategy="linear",
+                cycle_momentum=False,
+            )
+            for optimiser in self._optimisers()
+        ]
         self.train()
         total, interval = 0.0, max(recipe.steps // 10, 1)
         for step in range(1, recipe.steps + 1):
             loss = next_loss()
-            optimiser.zero_grad()
+            self.zero_grad()
             torch.autograd.backward(loss)
             nn.utils.clip_grad_norm_(self.parameters(), 1.0)
-            optimiser.step()
-            schedule.step()
+            for schedule in schedules:
+                schedule.optimizer.step()
+                schedule.step()
             with torch.no_grad():
                 for parameter in self.parameters():
                     parameter.clamp_(-LIMIT, LIMIT)
@@ -80,7 +101,7 @@ class Network(nn.Module):
         self.eval()
 
     def _matrices(self) -> Iterator[tuple[Tensor, Tensor]]:
-        yield self.embedding.weight, self.embedding.bias
+        yield self.embedding.weight[:, : self.inputs], self.embedding.bias
         lstm = dict(self.lstm.named_parameters())
         for layer in range(self.recipe.layers):
             for key in [f"l{layer}", f"l{layer}_reverse"][: self.directions]:
@@ -90,7 +111,7 @@ class Network(nn.Module):
 
     def save(self, path: Path) -> None:
         recipe = self.recipe
-        sizes = [self.embedding.in_features, recipe.embedded, recipe.hidden, recipe.layers, self.directions]
+        sizes = [self.inputs, recipe.embedded, recipe.hidden, recipe.layers, self.directions]
         parts = [torch.tensor([*sizes, self.head.out_features])]
         for matrix in self._matrices():
             parts += [(part.detach().clamp(-LIMIT, LIMIT) * WEIGHT_ONE).round().flatten() for part in matrix]

@@ -1,6 +1,6 @@
 //! The models' inputs, computed by the code that inference uses.
 
-use crate::advisor::learned::{Gatherer, Inputs, Recent, Strike, Strikes, context};
+use crate::advisor::learned::{Gatherer, Inputs, Recent, Strike, Strikes};
 use crate::advisor::pianist::fingers::spans::{Spans, WIDEST};
 use crate::advisor::pianist::{fingers, hands};
 use crate::advisor::{HandSize, guitar};
@@ -35,7 +35,7 @@ impl Task {
     fn example(self, strikes: &[Strike], index: usize, note: usize) -> Example {
         let mut inputs = Inputs::default();
         match self {
-            Self::Hands => context::describe(strikes, index, &mut inputs),
+            Self::Hands => hands::inputs::describe(strikes, index, &mut inputs),
             Self::Fingers(hand) => fingers::inputs::describe(hand, strikes, index, &mut inputs),
             Self::Strings => guitar::inputs::describe(strikes, index, &mut inputs),
         }

@@ -96,6 +96,38 @@ pub fn reversed(music: &Music) -> Music {
     })
 }
 
+/// The notes struck in the opposite order, each as long as before.
+pub fn backwards(music: &Music) -> Music {
+    let end = music.notes.last().map(|labelled| labelled.note.onset).unwrap_or_default();
+    edited(music, |Labelled { note, .. }| {
+        (note.onset, note.release) = (end - note.onset, end - note.onset + (note.release - note.onset));
+    })
+}
+
+/// The same performance by a player with another touch, and another balance between the hands.
+pub fn replayed(music: &Music, rng: &mut Rng) -> Music {
+    let mut either_way = |most: f64| between(rng, -most, most);
+    let (contrast, force) = (1.0 + either_way(0.25), 64.0 + either_way(10.0));
+    let hands = [Hand::Left, Hand::Right]
+        .map(|_| (either_way(5.0), 0.008 + either_way(0.008), 1.3f64.powf(either_way(1.0))));
+    let unevenness = either_way(1.0).abs();
+    edited(music, |Labelled { note, hand, .. }| {
+        let (louder, later, longer) = hands[*hand as usize];
+        let length = (note.release - note.onset).seconds() * longer * (1.0 + either_way(0.25 * unevenness));
+        note.onset = note.onset + Time::from_seconds(later + 0.012 + either_way(0.012 * unevenness));
+        note.release = note.onset + Time::from_seconds(length);
+        let velocity =
+            force + louder + contrast * (f64::from(note.velocity) - 64.0) + either_way(7.0 * unevenness);
+        note.velocity = velocity.clamp(1.0, 127.0).round() as u8;
+    })
+}
+
+/// Up to a quarter of the notes left out.
+pub fn thinned(music: &Music, rng: &mut Rng) -> Music {
+    let share = between(rng, 0.0, 0.25);
+    music.with_notes(music.notes.iter().copied().filter(|_| rng.f64() >= share))
+}
+
 /// Cuts a piece into parts of `length` notes, so that each can be changed in its own way.
 pub fn excerpts(music: &Music, length: usize) -> impl Iterator<Item = Music> {
     music.notes.chunks(length).map(|notes| music.with_notes(notes.iter().copied()))

@@ -20,6 +20,11 @@ enum Kind {
     Drill,
     /// Music with hands but no finger marks.
     Unmarked,
+    /// These keep the hands true, but are music that nobody plays.
+    Thinned,
+    Backwards,
+    Mirrored,
+    MirroredBackwards,
 }
 
 /// Two tables of 16-bit numbers with the same rows: one seen with hindsight, and one seen live.
@@ -83,13 +88,14 @@ pub fn run(model: Model, data: &Path, out: &Path, seed: u64) -> Result<()> {
 }
 
 fn hands(tables: &mut Tables, data: &Path, rng: &mut Rng) -> Result<()> {
-    for (folder, is_score, copies) in [("hands/train", false, 14), ("fingers/train", true, 16)] {
+    for (folder, is_score, copies) in [("hands/train", false, 24), ("fingers/train", true, 24)] {
         for music in read_folder(&data.join(folder))? {
             tables.add(Task::Hands, &music, Kind::Original)?;
             // Short pieces get more copies, or a few concertos would outweigh all the teaching pieces.
             let copies = (f64::from(copies) * (2500.0 / music.notes.len() as f64).sqrt().min(2.0)) as usize;
             for excerpt in (0..copies).flat_map(|_| augment::excerpts(&music, 600)) {
-                tables.add(Task::Hands, &varied_for_hands(&excerpt, is_score, rng), Kind::Changed)?;
+                let (excerpt, kind) = twisted(varied_for_hands(&excerpt, is_score, rng), rng);
+                tables.add(Task::Hands, &excerpt, kind)?;
             }
         }
     }
@@ -113,7 +119,20 @@ fn varied_for_hands(music: &Music, is_score: bool, rng: &mut Rng) -> Music {
         (true, ..20) => augment::detached(&music, rng),
         (false, ..7) => augment::flattened(&music),
         (false, ..10) => augment::without_dynamics(&music),
+        (false, ..34) => augment::replayed(&music, rng),
         _ => music,
+    }
+}
+
+/// There is too little music to learn from without these: the network would know it by heart.
+fn twisted(music: Music, rng: &mut Rng) -> (Music, Kind) {
+    let is_thinned = rng.u8(..5) < 2;
+    let music = if is_thinned { augment::thinned(&music, rng) } else { music };
+    match rng.u8(..20) {
+        ..5 => (augment::backwards(&music), Kind::Backwards),
+        5..8 => (augment::mirrored(&music), Kind::Mirrored),
+        8..10 => (augment::mirrored(&augment::backwards(&music)), Kind::MirroredBackwards),
+        _ => (music, if is_thinned { Kind::Thinned } else { Kind::Changed }),
     }
 }
 

@@ -7,7 +7,7 @@ use crate::music::{Pitch, PitchSet, Time};
 const NEIGHBOURS: usize = 6;
 /// The ranges of this many strikes on each side are described as a whole.
 const REGIONS: [usize; 3] = [4, 12, 32];
-const FARTHEST: usize = REGIONS[2];
+pub(crate) const FARTHEST: usize = REGIONS[2];
 
 pub(crate) fn describe(strikes: &[Strike], index: usize, inputs: &mut Inputs) {
     let strike = &strikes[index];
@@ -67,7 +67,7 @@ fn describe_side<'a, I: Iterator<Item = &'a Strike>>(
         for other in others.by_ref().take(region - seen) {
             let interval = other.pitch.above(strike.pitch);
             (low, high, sum, count) = (low.min(interval), high.max(interval), sum + interval, count + 1.0);
-            since = apart(other.onset, strike.onset);
+            since = strike.apart_from(other);
             since_near = if interval.abs() <= 2 { since_near.min(since) } else { since_near };
         }
         seen = region;

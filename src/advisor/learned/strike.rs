@@ -16,6 +16,11 @@ pub(crate) struct Strike {
 }
 
 impl Strike {
+    /// The time between the two onsets, whichever is first.
+    pub fn apart_from(&self, other: &Self) -> Time {
+        self.onset.max(other.onset) - self.onset.min(other.onset)
+    }
+
     /// Whether a finger still has to hold this key for a note that starts at `onset`.
     pub fn is_held_at(&self, onset: Time) -> bool {
         self.release > onset + LEGATO_OVERLAP

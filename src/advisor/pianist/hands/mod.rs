@@ -1,5 +1,6 @@
 //! Which hand plays each note.
 
+pub(crate) mod inputs;
 mod search;
 pub(crate) mod tracks;
 
@@ -9,9 +10,7 @@ use std::str::FromStr;
 
 use search::{Evidence, Search};
 
-use crate::advisor::learned::{
-    Gatherer, Held, Memory, Model, Recent, Strike, Strikes, chord_ranges, context,
-};
+use crate::advisor::learned::{Gatherer, Held, Memory, Model, Recent, Strike, Strikes, chord_ranges};
 use crate::advisor::{HandSize, OptionError};
 use crate::music::{Hand, Note, Piece, Pitch, PitchSet, Time, printable};
 
@@ -121,7 +120,7 @@ pub(super) fn assign(piece: &Piece, hands: Hands, size: HandSize) -> (Vec<Hand>,
 
 fn infer(notes: &[Note], given: &[Option<Hand>], size: HandSize) -> Vec<Hand> {
     let Strikes { strikes, of_note } = Strikes::rising(notes);
-    let scores = MODEL.whole().score_all(&strikes, context::describe);
+    let scores = MODEL.whole().score_all(&strikes, inputs::describe);
     let mut odds: Vec<_> = (0..strikes.len()).map(|index| scores.row(index)[0]).collect();
     if chord_ranges(&strikes).all(|chord| continues_line(&strikes, chord)) {
         let height: i64 = strikes.iter().map(|strike| i64::from(strike.pitch.above(LOWEST_TUNE))).sum();
@@ -192,7 +191,7 @@ impl LiveHands {
         }
         self.recent.push_chord(notes, Hand::Right, keys);
         let (strikes, chord) = (self.recent.strikes(), self.recent.newest());
-        let scores = MODEL.live().score(strikes, self.recent.chord(), &context::describe, &mut self.memory);
+        let scores = MODEL.live().score(strikes, self.recent.chord(), &inputs::describe, &mut self.memory);
         self.is_line &= continues_line(strikes, self.recent.chord());
         let line_hand =
             self.is_line.then(|| self.last_hand.unwrap_or_else(|| split(LOWEST_OPENING, chord[0].pitch)));
