@@ -12,6 +12,6 @@ mod strike;
 pub(crate) use held::Held;
 pub(crate) use inputs::{Describe, Inputs};
 pub(crate) use live::{ChordAdvisor, ChordByChord};
-pub(crate) use network::{Memory, Model, Scores, tanh};
+pub(crate) use network::{Memory, Model, Network, Scores, tanh};
 pub(crate) use recent::{Gatherer, Recent};
 pub(crate) use strike::{Strike, Strikes, chord_around, chord_ranges, per_note};

@@ -1,6 +1,7 @@
 //! Which hand plays each note.
 
 pub(crate) mod inputs;
+mod recall;
 mod search;
 pub(crate) mod tracks;
 
@@ -8,6 +9,7 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
+use recall::Recall;
 use search::{Evidence, Search};
 
 use crate::advisor::learned::{Gatherer, Held, Memory, Model, Recent, Strike, Strikes, chord_ranges};
@@ -162,6 +164,7 @@ pub(super) struct LiveHands {
     size: HandSize,
     recent: Recent,
     memory: Memory,
+    recall: Recall,
     held: Held,
     right_keys: PitchSet,
     /// Everything so far has been one melody, and the hand that has it.
@@ -173,11 +176,13 @@ impl LiveHands {
     pub fn new(hands: Hands, size: HandSize) -> Self {
         // Unpacked now, so that the first note doesn't wait for it.
         MODEL.live();
+        MODEL.whole();
         Self {
             split: if let Hands::Split(at) = hands { Some(at) } else { None },
             size,
             recent: Recent::default(),
             memory: Memory::default(),
+            recall: Recall::default(),
             held: Held::default(),
             right_keys: PitchSet::default(),
             is_line: true,
@@ -196,8 +201,13 @@ impl LiveHands {
         let line_hand =
             self.is_line.then(|| self.last_hand.unwrap_or_else(|| split(LOWEST_OPENING, chord[0].pitch)));
         let evidence: Vec<_> = (0..chord.len())
-            .map(|place| line_hand.map_or(Evidence::Odds(scores.row(place)[0]), Evidence::Given))
+            .map(|place| {
+                let odds =
+                    self.recall.hear(chord[place].pitch, chord.len() - 1 - place, scores.row(place)[0]);
+                line_hand.map_or(Evidence::Odds(odds), Evidence::Given)
+            })
             .collect();
+        self.recall.review(strikes, MODEL.whole());
 
         self.held.advance_live(chord, keys);
         let mut search = Search::new(self.right_keys, self.size);
