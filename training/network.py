@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from muon import Muon
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
@@ -63,7 +64,7 @@ class Network(nn.Module):
         recipe = self.recipe
         hidden = [self.embedding.weight, *(weight for weight in self.lstm.parameters() if weight.dim() == 2)]
         if recipe.muon_rate:
-            yield torch.optim.Muon(hidden, recipe.muon_rate, weight_decay=recipe.weight_decay)
+            yield Muon(hidden, recipe.muon_rate, recipe.weight_decay)
         taken = set(hidden) if recipe.muon_rate else set()
         rest = [parameter for parameter in self.parameters() if parameter not in taken]
         yield torch.optim.AdamW(rest, recipe.rate, betas=(0.9, 0.98), weight_decay=recipe.weight_decay, fused=True)
