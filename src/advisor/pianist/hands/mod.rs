@@ -174,11 +174,14 @@ pub(super) struct LiveHands {
 
 impl LiveHands {
     pub fn new(hands: Hands, size: HandSize) -> Self {
-        // Unpacked now, so that the first note doesn't wait for it.
-        MODEL.live();
-        MODEL.whole();
+        let split = if let Hands::Split(at) = hands { Some(at) } else { None };
+        if split.is_none() {
+            // Unpacked now, so that no note waits for them.
+            MODEL.live();
+            MODEL.whole();
+        }
         Self {
-            split: if let Hands::Split(at) = hands { Some(at) } else { None },
+            split,
             size,
             recent: Recent::default(),
             memory: Memory::default(),
