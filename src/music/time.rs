@@ -39,6 +39,10 @@ impl Time {
         self.0 as f64 / 1e6
     }
 
+    pub(crate) fn distance(self, other: Self) -> Self {
+        Self(self.0.abs_diff(other.0))
+    }
+
     pub(crate) fn scaled(self, factor: f64) -> Self {
         Self::from_seconds(self.seconds() * factor)
     }

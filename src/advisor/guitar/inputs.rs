@@ -1,6 +1,7 @@
 //! What the string model is told about a strike, in standard tuning with no capo.
 
 use crate::advisor::learned::{Inputs, Strike, chord_around, context};
+use crate::music::Time;
 
 const LOWEST: u8 = 40;
 /// Pitches from the open low E to the 20th fret of the high one.
@@ -15,7 +16,7 @@ pub(crate) fn describe(strikes: &[Strike], index: usize, inputs: &mut Inputs) {
     // The shape of the chord or the strum around the strike.
     let mut shape = [false; 49];
     let near = strikes[index.saturating_sub(6)..].iter().take(13);
-    let strummed = near.filter(|other| other.onset.micros().abs_diff(strike.onset.micros()) < 90_000);
+    let strummed = near.filter(|other| strike.apart_from(other) < Time::from_millis(90));
     for other in strummed.chain(&strikes[chord_around(strikes, index)]) {
         shape[(other.pitch.above(strike.pitch).clamp(-24, 24) + 24) as usize] = true;
     }

@@ -85,13 +85,9 @@ fn describe_neighbour(strike: &Strike, other: &Strike, inputs: &mut Inputs) {
     inputs.interval(interval);
     inputs.number(4.0 / (4.0 + interval.abs() as f32));
     inputs.flag(interval.abs() == 12);
-    inputs.number(100.0 / (100.0 + (later.onset - earlier.onset).micros().min(1 << 30) as i32 as f32 * 1e-3));
+    inputs.number(strike.closeness_to(other, 100.0));
     // Near zero when one note takes over from the other, as in a line played by one hand.
-    inputs.length(apart(earlier.release, later.onset), 60.0);
+    inputs.length(earlier.release.distance(later.onset), 60.0);
     inputs.compare(earlier.release - earlier.onset, later.release - earlier.onset);
     inputs.number((f32::from(other.velocity) - f32::from(strike.velocity)) / 24.0);
-}
-
-fn apart(a: Time, b: Time) -> Time {
-    a.max(b) - a.min(b)
 }

@@ -18,7 +18,12 @@ pub(crate) struct Strike {
 impl Strike {
     /// The time between the two onsets, whichever is first.
     pub fn apart_from(&self, other: &Self) -> Time {
-        self.onset.max(other.onset) - self.onset.min(other.onset)
+        self.onset.distance(other.onset)
+    }
+
+    /// From 1 for onsets that are together towards 0, and one half at `halfway` milliseconds.
+    pub fn closeness_to(&self, other: &Self, halfway: f32) -> f32 {
+        halfway / (halfway + self.apart_from(other).micros().min(1 << 30) as i32 as f32 * 1e-3)
     }
 
     /// Whether a finger still has to hold this key for a note that starts at `onset`.

@@ -73,7 +73,7 @@ fn describe_nearby_keys<'a>(
     let mut closeness = [0.0; 2 * NEARBY as usize + 1];
     for other in farthest_first {
         if let Some(key) = closeness.get_mut((other.pitch.above(strike.pitch) + NEARBY) as usize) {
-            *key = 500.0 / (500.0 + strike.apart_from(other).micros().min(1 << 30) as i32 as f32 * 1e-3);
+            *key = strike.closeness_to(other, 500.0);
         }
     }
     closeness.into_iter().for_each(|key| inputs.number(key));
